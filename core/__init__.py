@@ -1,0 +1,5 @@
+"""Overfit Lab's computations. Nothing here imports Streamlit."""
+
+from .errors import InputError
+
+__all__ = ["InputError"]
