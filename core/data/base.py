@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -61,6 +62,19 @@ class Dataset(ABC):
     @property
     def truth(self) -> Truth | None:
         return None
+
+    @property
+    def class_counts(self) -> Array:
+        """Empty for regression."""
+        return np.bincount(self.reference_rows[1], minlength=len(self.classes)) if self.classes else np.empty(0)
+
+    @property
+    def uneven(self) -> bool:
+        """Whether a model could ignore a class and still have a high accuracy."""
+        counts = self.class_counts
+        if not len(counts):
+            return False
+        return bool(counts.max() >= 0.8 * counts.sum() or (counts.max() >= 10 * counts[counts >= 10]).any())
 
     @property
     @abstractmethod

@@ -81,9 +81,7 @@ def source_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
         raise InputError("The table has no columns. Give one with a target and at least one feature.")
     rows = pd.RangeIndex(1, len(frame) + 1)
     names = unique_names(map(name_of, frame.columns))
-    return {
-        name: pd.Series(frame.iloc[:, i].array, rows, frame.dtypes.iloc[i]) for i, name in enumerate(names)
-    }
+    return {name: pd.Series(frame.iloc[:, i].array, rows, frame.dtypes.iloc[i]) for i, name in enumerate(names)}
 
 
 def convert_all(frame: pd.DataFrame, types: Mapping[Any, str] | None) -> dict[str, Values]:
@@ -120,9 +118,7 @@ def convert(name: str, column: pd.Series, wanted: str | None) -> Values:
 def _text(column: pd.Series) -> pd.Series:
     if not isinstance(column.dtype, pd.StringDtype):
         present = column.dropna()
-        cells = (
-            present.to_numpy() if isinstance(column.dtype, np.dtype) and column.dtype.kind == "f" else present
-        )
+        cells = present.to_numpy() if isinstance(column.dtype, np.dtype) and column.dtype.kind == "f" else present
         words = [as_text(cell).encode(errors="replace").decode() for cell in cells]
         column = pd.Series(words, present.index, dtype="str").reindex(column.index)
     return without_missing(column.astype("str").str.strip(PADDING))
@@ -149,17 +145,14 @@ def _from_text(name: str, text: pd.Series, wanted: str | None) -> Values:
     if wanted and values.isna().all():  # bare digits are dates only on request
         digits = date.text.where(date.text.str.fullmatch(r"[12]\d{3}(?:\d{4})?"))
         values = pd.to_datetime(digits, format="ISO8601", errors="coerce")
-    return Values(
-        "date", _days(values.reindex(text.index)), notes=_conversion_notes(name, text, values, "date")
-    )
+    return Values("date", _days(values.reindex(text.index)), notes=_conversion_notes(name, text, values, "date"))
 
 
 def _conversion_notes(name: str, text: pd.Series, values: pd.Series, what: str) -> tuple[str, ...]:
     unread = filled_in(text)[values.isna()]
     if len(unread) and len(unread) == len(values):
         raise InputError(
-            f"{quoted(name)} holds no {what}s: its first value is {quoted(unread.iloc[0])}. Choose another "
-            "type for it."
+            f"{quoted(name)} holds no {what}s: its first value is {quoted(unread.iloc[0])}. Choose another type for it."
         )
     return (f"{quoted(name)} was converted to {what}s.", *unread_note(name, unread, what))
 
@@ -190,9 +183,7 @@ def _labels(name: str, text: pd.Series) -> Values:
     data = np.array([*(place[commonest[key]] for key in keys), np.nan])[codes]
     notes: tuple[str, ...] = ()
     if merged := len(keys) - len(labels):
-        changes = (
-            (old, commonest[key]) for old, key in zip(tidy, keys, strict=True) if old != commonest[key]
-        )
+        changes = ((old, commonest[key]) for old, key in zip(tidy, keys, strict=True) if old != commonest[key])
         example = next((f", such as {quoted(old)} into {quoted(new)}" for old, new in changes), "")
         notes = (
             f"In {quoted(name)}, {counted(merged, 'spelling')} differed only in spaces, letter case, Unicode "
@@ -220,9 +211,7 @@ def summarise(columns: Mapping[str, Values]) -> list[Column]:
     counters = [name for name in counters if name != "x" and not INPUT_NAME.fullmatch(_words(name))]
     if sum(column.left_out is None for column in result) - len(counters) < 2:
         return result
-    return [
-        replace(column, left_out="row number") if column.name in counters else column for column in result
-    ]
+    return [replace(column, left_out="row number") if column.name in counters else column for column in result]
 
 
 def _reason(name: str, values: Values, present: Array, distinct: int) -> str | None:
@@ -234,9 +223,7 @@ def _reason(name: str, values: Values, present: Array, distinct: int) -> str | N
     mostly_distinct = distinct >= len(present) * (0.5 if distinct > 30 else 0.9) and distinct >= 8
     if values.type == "category" and mostly_distinct:
         sample = spread_sample(pd.Series(values.labels))
-        return (
-            "free text" if sample.str.count(" ").mean() >= 3 or sample.str.len().mean() > 50 else "identifier"
-        )
+        return "free text" if sample.str.count(" ").mean() >= 3 or sample.str.len().mean() > 50 else "identifier"
     if values.type != "number" or (present != np.round(present)).any():
         return None
     words = _words(name)

@@ -33,9 +33,7 @@ def read_delimited(data: bytes, encoding: str | None, separator: str | None) -> 
         lines.seek(0)
         text, widths = tabulate(_rows(lines, separator))
     except UnicodeError:
-        raise InputError(
-            f"The file is not valid {encoding} text. Save it as UTF-8, or give its encoding."
-        ) from None
+        raise InputError(f"The file is not valid {encoding} text. Save it as UTF-8, or give its encoding.") from None
     return Cells(text, separator, widths)
 
 

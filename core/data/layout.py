@@ -48,9 +48,7 @@ class _Top:
         lettered = np.vectorize(lambda cell: cell[-1:].isalpha())(self.cells) & self.values
         self.values &= ~lettered | (lettered[lower].sum(axis=0) > present / 2)
         self.measured = self.values[lower].sum(axis=0) > 0.7 * present
-        self.few_labels = ~self.measured & (
-            np.array([len(set(c)) for c in self.cells[lower].T]) <= present / 2
-        )
+        self.few_labels = ~self.measured & (np.array([len(set(c)) for c in self.cells[lower].T]) <= present / 2)
         self.usual = int(np.median(self.filled[lower].sum(axis=1)))
         self.first_in_use = bool(self.filled[lower, 0].all())
 
@@ -99,9 +97,7 @@ class _Top:
         full = next((row for row in head[start:] if self.is_full(row)), start)
         if self.is_names(full):
             return full, full + 1
-        partial = [
-            row for row in range(full) if self.filled[row].sum() * 2 > self.usual and self.is_names(row)
-        ]
+        partial = [row for row in range(full) if self.filled[row].sum() * 2 > self.usual and self.is_names(row)]
         if partial:
             return partial[-1], partial[-1] + 1
         counts = self.filled.sum(axis=1)
@@ -143,9 +139,7 @@ def find_layout(cells: Cells, header: int | str | None) -> Layout:
         cause = "No header row was found" if header else "No row is the header"
         notes.append(f'{cause}, so the columns are named "column 1", "column 2" and so on.')
     elif len(body) and _Top(body).is_units(0):
-        notes.append(
-            f"Skipped row {body.index[0]:,}, which holds units: {named(filter(None, body.iloc[0]))}."
-        )
+        notes.append(f"Skipped row {body.index[0]:,}, which holds units: {named(filter(None, body.iloc[0]))}.")
         body = body.iloc[1:]
     if len(body) and (blank := body.index[-1] - body.index[0] + 1 - len(body)) and not _spans_lines(body):
         notes.append(f"Skipped {counted(blank, 'empty row')}.")

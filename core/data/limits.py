@@ -21,12 +21,8 @@ def check_size(size: int, *, unpacked: bool = False) -> None:
 
 def check_shape(rows: int, columns: int, *, margin: int = 0) -> None:
     if rows > MAX_ROWS + margin:
-        raise InputError(
-            f"The table has more than {MAX_ROWS:,} rows, which is the limit. Save a sample of its rows."
-        )
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows, which is the limit. Save a sample of its rows.")
     if columns > MAX_COLUMNS:
-        raise InputError(
-            f"The table has more than {MAX_COLUMNS} columns, which is the limit. Save fewer columns."
-        )
+        raise InputError(f"The table has more than {MAX_COLUMNS} columns, which is the limit. Save fewer columns.")
     if rows * columns > MAX_CELLS:
         check_size(MAX_BYTES + 1, unpacked=True)

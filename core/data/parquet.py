@@ -34,13 +34,9 @@ def _read(file: Any) -> tuple[pd.DataFrame, list[str]]:
     check_size(sum(chunk.total_uncompressed_size for chunk in chunks), unpacked=True)
     largest: dict[str, int] = {}
     for chunk in chunks:
-        largest[chunk.path_in_schema] = max(
-            largest.get(chunk.path_in_schema, 1), chunk.total_uncompressed_size
-        )
+        largest[chunk.path_in_schema] = max(largest.get(chunk.path_in_schema, 1), chunk.total_uncompressed_size)
 
-    nested = [
-        field.name for field in schema if pa.types.is_nested(getattr(field.type, "storage_type", field.type))
-    ]
+    nested = [field.name for field in schema if pa.types.is_nested(getattr(field.type, "storage_type", field.type))]
     fields = [field for field in schema if field.name not in nested and field.name != "__index_level_0__"]
     if len(set(schema.names)) < len(schema):
         raise InputError("The Parquet file has two columns of one name. Rename one of them.")

@@ -64,9 +64,7 @@ def table(
     target = _known(target, columns)
     groups, time = (None if label is None else _known(label, columns) for label in (groups, time))
     if target in (groups, time):
-        raise InputError(
-            f"{quoted(target)} is the target, so it cannot also split the rows. Choose another column."
-        )
+        raise InputError(f"{quoted(target)} is the target, so it cannot also split the rows. Choose another column.")
 
     notes = list(frame.attrs.get("notes", ()))
     if task == "regression" and columns[target].type == "category":
@@ -173,9 +171,7 @@ def _target(
 
 def _label(values: Values, value: float) -> str:
     if values.type == "date":
-        return (
-            str(np.datetime64(round(value * 86_400_000), "ms")).removesuffix(".000").removesuffix("T00:00:00")
-        )
+        return str(np.datetime64(round(value * 86_400_000), "ms")).removesuffix(".000").removesuffix("T00:00:00")
     return values.labels[int(value)] if values.type == "category" else as_text(value)
 
 
@@ -195,36 +191,26 @@ def _default_features(
     chosen = by_reason.pop(None, [])
     left_out = [f"Left out ({reason}): {named(names)}." for reason, names in by_reason.items()]
     if not chosen:
-        remedy = (
-            "Name the features to use, or add a column."
-            if left_out
-            else "Add a column, or check the separator."
-        )
+        remedy = "Name the features to use, or add a column." if left_out else "Add a column, or check the separator."
         raise InputError(" ".join(["The table has no column to predict the target from.", *left_out, remedy]))
     notes += left_out
     return chosen
 
 
-def _named_features(
-    features: Iterable[Hashable], columns: Mapping[str, Values], kept: Array, target: str
-) -> list[str]:
+def _named_features(features: Iterable[Hashable], columns: Mapping[str, Values], kept: Array, target: str) -> list[str]:
     labels = features if isinstance(features, Iterable) and not isinstance(features, str) else [features]
     chosen = list(dict.fromkeys(_known(label, columns) for label in labels))
     if not chosen:
         raise InputError("No feature is chosen. Choose at least one.")
     if target in chosen:
-        raise InputError(
-            f"{quoted(target)} is the target, so it cannot be a feature. Take it out of the features."
-        )
+        raise InputError(f"{quoted(target)} is the target, so it cannot be a feature. Take it out of the features.")
     for name in chosen:
         if np.isnan(columns[name].data[kept]).all():
             raise InputError(f"The feature {quoted(name)} has no values. Take it out of the features.")
     return chosen
 
 
-def _inputs(
-    columns: Mapping[str, Values], kept: Array, notes: list[str]
-) -> tuple[tuple[Feature, ...], Array]:
+def _inputs(columns: Mapping[str, Values], kept: Array, notes: list[str]) -> tuple[tuple[Feature, ...], Array]:
     X = np.empty((kept.sum(), len(columns)))
     features, pooled = [], []
     for position, (name, values) in enumerate(columns.items()):
@@ -269,9 +255,7 @@ def _times(name: str, values: Values, kept: Array, notes: list[str]) -> Array:
         )
     times = values.data[kept]
     if times.min() == times.max():
-        raise InputError(
-            f"{quoted(name)} is the same in every row, so no rows are the latest. Choose another column."
-        )
+        raise InputError(f"{quoted(name)} is the same in every row, so no rows are the latest. Choose another column.")
     notes.append(f"The test rows are the latest by {quoted(name)}.")
     return times
 
@@ -286,17 +270,14 @@ def _groups(name: str, data: Array, notes: list[str]) -> Array:
             "needed. Group by a column with more values."
         )
     notes.append(
-        f"Rows with the same {quoted(name)} stay on one side of every split "
-        f"({counted(len(values), 'group')})."
+        f"Rows with the same {quoted(name)} stay on one side of every split ({counted(len(values), 'group')})."
     )
     if lone.any():
         notes.append(f"A row with no {quoted(name)} is a group of its own ({counted(lone.sum(), 'row')}).")
     return codes
 
 
-def _with_copies(
-    columns: list[Array], groups: Array | None, together: bool | None, notes: list[str]
-) -> Array | None:
+def _with_copies(columns: list[Array], groups: Array | None, together: bool | None, notes: list[str]) -> Array | None:
     kinds = equal_rows(columns)
     repeats = len(kinds) - kinds.max() - 1
     if not repeats:

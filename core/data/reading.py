@@ -47,22 +47,16 @@ def read_table(
         raise unknown("decimal mark", decimal, ('"."', '","'))
     if day_first not in (None, True, False):
         raise InputError(f"day_first is {day_first!r}. Give True or False.")
-    if separator is not None and (
-        not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'
-    ):
+    if separator is not None and (not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n'):
         raise InputError(f"separator is {separator!r}. Give one character, such as a comma or a tab.")
 
     data = _bytes(source)
     if sheet is not None and not data.startswith(ZIP):
-        raise InputError(
-            f"The file is not an .xlsx workbook, so it has no sheet {sheet!r}. Leave the sheet out."
-        )
+        raise InputError(f"The file is not an .xlsx workbook, so it has no sheet {sheet!r}. Leave the sheet out.")
     if data.startswith(PARQUET) and (data.endswith(PARQUET) or b"\0" in data[:200]):
         frame, notes, header = *_from_parquet(data, decimal, day_first), None
     else:
-        frame, notes, header = _from_cells(
-            _cells(data, sheet, encoding, separator), header, decimal, day_first
-        )
+        frame, notes, header = _from_cells(_cells(data, sheet, encoding, separator), header, decimal, day_first)
     if frame.empty:
         raise InputError("The file has no rows of data. Choose a file with rows in it.")
     check_shape(*frame.shape)
@@ -85,12 +79,8 @@ def _bytes(source: Source) -> bytes:
                 source.seek(0)
             data = source.read(MAX_BYTES + 1)
     except OSError as error:
-        place = (
-            quoted(os.path.basename(source) or source) if isinstance(source, str | os.PathLike) else "source"
-        )
-        raise InputError(
-            f"The file {place} cannot be read: {error.strerror or error}. Check its path."
-        ) from None
+        place = quoted(os.path.basename(source) or source) if isinstance(source, str | os.PathLike) else "source"
+        raise InputError(f"The file {place} cannot be read: {error.strerror or error}. Check its path.") from None
     except (AttributeError, ValueError):
         data = None
     if not isinstance(data, bytes):
@@ -104,8 +94,7 @@ def _bytes(source: Source) -> bytes:
 def _cells(data: bytes, sheet: str | None, encoding: str | None, separator: str | None) -> Cells:
     if data.startswith(OLD_OR_LOCKED_WORKBOOK):
         raise InputError(
-            "The file is an old .xls workbook, or one with a password. Save it as .xlsx or CSV, "
-            "without a password."
+            "The file is an old .xls workbook, or one with a password. Save it as .xlsx or CSV, without a password."
         )
     return read_workbook(data, sheet) if data.startswith(ZIP) else read_delimited(data, encoding, separator)
 
@@ -116,9 +105,7 @@ def _from_cells(
     layout = find_layout(cells, header)
     body, stored = layout.body.set_axis(layout.names, axis=1), {}
     if cells.stored_numbers is not None:
-        stored = dict(
-            cells.stored_numbers.loc[body.index, layout.body.columns].set_axis(layout.names, axis=1).items()
-        )
+        stored = dict(cells.stored_numbers.loc[body.index, layout.body.columns].set_axis(layout.names, axis=1).items())
     columns, notes = typed_columns(
         dict(body.items()), stored, decimal=decimal, day_first=day_first, separator=cells.separator
     )
@@ -132,9 +119,7 @@ def _from_cells(
 def _from_parquet(data: bytes, decimal: str | None, day_first: bool | None) -> tuple[pd.DataFrame, list[str]]:
     frame, notes = read_parquet(data)
     frame.index += 1
-    text = {
-        name: column.str.strip(PADDING).fillna("") for name, column in frame.items() if column.dtype == "str"
-    }
+    text = {name: column.str.strip(PADDING).fillna("") for name, column in frame.items() if column.dtype == "str"}
     columns, more = typed_columns(text, {}, decimal=decimal, day_first=day_first, separator=",")
     return pd.DataFrame({**dict(frame.items()), **columns}), notes + more
 

@@ -41,9 +41,7 @@ def typed_columns(
     separator: str | None,
 ) -> tuple[dict[str, pd.Series], list[str]]:
     """A column's own values settle its notation. Failing that the option does, and then the other columns."""
-    found = {
-        name: _recognise(without_missing(text), stored_numbers.get(name)) for name, text in columns.items()
-    }
+    found = {name: _recognise(without_missing(text), stored_numbers.get(name)) for name, text in columns.items()}
     marks = {kind.decimal for kind in found.values() if isinstance(kind, Numerals) and kind.decimal}
     orders = {kind.day_first for kind in found.values() if isinstance(kind, Dates)} - {None}
     result: dict[str, pd.Series] = {}
@@ -74,9 +72,7 @@ def typed_columns(
         result[name] = _whole_if_possible(values)
     notes = [f"{remark} in {named(names)}." for remark, names in done.items()]
     if markers:
-        cells = first_few(
-            f"{quoted(marker)} ({counted(count, 'cell')})" for marker, count in markers.most_common()
-        )
+        cells = first_few(f"{quoted(marker)} ({counted(count, 'cell')})" for marker, count in markers.most_common())
         notes.append(f"Read as missing: {cells}.")
     return result, notes + slips
 

@@ -78,8 +78,7 @@ def _opened(data: bytes, *, measure: bool) -> Iterator[Any]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if "xl/workbook.xml" not in archive.namelist():
                 raise InputError(
-                    "The file is an archive, but not an .xlsx workbook. Unpack it, or save the table as "
-                    ".xlsx or CSV."
+                    "The file is an archive, but not an .xlsx workbook. Unpack it, or save the table as .xlsx or CSV."
                 )
             check_size(sum(part.file_size for part in archive.infolist()), unpacked=True)
             if measure:

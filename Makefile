@@ -1,0 +1,28 @@
+# Each target makes its own virtual environment, and makes it again when the dependencies change.
+PYTHON ?= python3
+ARGS ?=
+
+.PHONY: run test lint benchmark
+
+run: .venv-run/installed
+	.venv-run/bin/python -m core.cli $(ARGS)
+
+test: .venv-test/installed
+	.venv-test/bin/python -m pytest $(ARGS)
+
+lint: .venv-test/installed
+	.venv-test/bin/ruff check .
+	.venv-test/bin/ruff format --check .
+	.venv-test/bin/mypy
+
+benchmark: .venv-benchmark/installed
+	.venv-benchmark/bin/python -m benchmarks $(ARGS)
+
+.venv-test/installed: EXTRAS = [test,lint]
+.venv-benchmark/installed: EXTRAS = [benchmark]
+
+.venv-%/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Try: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/python -m pip install --quiet --disable-pip-version-check --editable ".$(EXTRAS)"
+	touch $@

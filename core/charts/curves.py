@@ -1,0 +1,191 @@
+"""Train and test error along a range of values or of training sizes."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from ..data.base import Array
+from ..diagnosis.notes import training_error_note
+from ..experiments import rounds, statistics
+from ..experiments.choosing import Verdict
+from ..experiments.learning import LearningCurve
+from ..experiments.result import Result
+from ..experiments.sweep import Sweep
+from ..metrics import Metric
+from ..words import capital, number
+from .axes import SIZE, Scale, ValueAxis, error_top, scale_for
+from .style import (
+    BIAS,
+    CLEAR,
+    GOOD,
+    INK,
+    NOISE,
+    TEST,
+    TRAIN,
+    VARIANCE,
+    Chart,
+    Spec,
+    axis,
+    dots,
+    faded,
+    figure,
+    label,
+    level,
+    line,
+    text,
+    upright,
+)  # fmt: skip
+
+ABOUT = (
+    "Train is the error on the rows that the model was fitted to, and test is the error on rows that it has "
+    "not seen. Lines are means over the rounds, and bands show one standard deviation of the rounds either "
+    "way. The constant predictor always gives the same answer. The noise floor is the error of the truth itself."
+)
+ZONE_COLOURS = {Verdict.UNDERFIT: BIAS, Verdict.OVERFIT: VARIANCE}
+
+
+def sweep_axis(sweep: Sweep, pinned: Sweep | None = None) -> ValueAxis:
+    if sweep.param.scale == "categorical":
+        return ValueAxis(sweep.param, [sweep.values[i] for i in sweep.order])
+    return ValueAxis(sweep.param, [*sweep.values, *(pinned.values if pinned else ())])
+
+
+def size_axis(curves: Sequence[LearningCurve]) -> ValueAxis:
+    return ValueAxis(SIZE, [size for curve in curves for size in curve.sizes])
+
+
+def held_top(sweep: Sweep, pinned: Sweep | None, metric: Metric) -> float:
+    """The pinned run's axis, unless even the best of the new run would leave it."""
+    if pinned and np.nanmin(statistics.mean(sweep.errors(metric=metric))) < 0.85 * error_top([pinned], metric):
+        return error_top([pinned], metric)
+    return error_top([sweep], metric)
+
+
+def error_chart(
+    sweep: Sweep, inspected: int | None = None, *, scores: bool = False, pinned: Sweep | None = None,
+    top: float | None = None,
+) -> Chart:  # fmt: skip
+    x_axis, scale = sweep_axis(sweep, pinned), scale_for(sweep, scores)
+    x, top = x_axis.places(sweep.values), top or held_top(sweep, pinned, sweep.metric)
+    traces = _train_and_test(sweep, x, scale, top)
+    if pinned:
+        traces += _overlay(pinned, x_axis.places(pinned.values), scale_for(pinned, scores), top)
+    if sweep.has_signal:
+        marks = (
+            ("Best", sweep.best_index, {"symbol": "star", "size": 11, "color": INK}),
+            (
+                "Recommended",
+                sweep.recommended_index,
+                {"symbol": "circle-open", "size": 17, "color": GOOD, "line": {"width": 3}},
+            ),
+        )
+        shown = scale(sweep.metric.error(sweep.test))
+        traces += [dots(x[[i]], shown[[i]], marker, name) for name, i, marker in marks]
+    shapes, labels = _zones(sweep, x, x_axis, scale)
+    _add_baselines(sweep, scale, top, shapes, labels)
+    if inspected is not None:
+        shapes.append(upright(x[inspected]))
+    note = None if inspected is None else training_error_note(sweep, inspected)
+    drawn = figure(traces, x_axis.spec, axis(scale.title, scale.span(top)), shapes=shapes, annotations=labels)
+    return Chart(f"Train and test {'score' if scores else 'error'}", ABOUT, drawn, [note] if note else [])
+
+
+def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> Chart:
+    x_axis, scale, top = size_axis(curves), scale_for(curves[0], scores), error_top(curves, curves[0].metric)
+    traces: list[Spec] = []
+    for curve, letter, dash in zip(curves, "AB", ("solid", "dash"), strict=False):
+        suffix = f" {letter}" if len(curves) > 1 else ""
+        traces += _train_and_test(curve, x_axis.places(curve.sizes), scale, top, suffix, dash)
+    shapes: list[Spec] = []
+    labels: list[Spec] = []
+    _add_baselines(curves[0], scale, top, shapes, labels)
+    drawn = figure(traces, x_axis.spec, axis(scale.title, scale.span(top)), shapes=shapes, annotations=labels)
+    return Chart(f"Train and test {'score' if scores else 'error'}", ABOUT, drawn)
+
+
+def _train_and_test(
+    result: Result, x: Array, scale: Scale, top: float, suffix: str = "", dash: str = "solid"
+) -> list[Spec]:
+    order = np.argsort(x)
+    x, names = x[order], [text(capital(result.names[i])) for i in order]
+    bands, lines, beyond = [], [], []
+    for side, colour, name, symbol in (
+        (rounds.TRAIN, TRAIN, "Train", "square"),
+        (rounds.TEST, TEST, "Test", "circle"),
+    ):
+        errors = result.errors(side)[:, order]
+        mean, spread = statistics.mean(errors), statistics.spread(errors)
+        tips = [
+            f"{value}<br>{name}{suffix} {scale.name} {number(shown)}<br>Spread over rounds {number(sd)}"
+            for value, shown, sd in zip(names, scale(mean), abs(scale.factor) * spread, strict=True)
+        ]
+        known = ~np.isnan(mean)
+        edges = np.clip(np.concatenate([(mean + spread)[known], (mean - spread)[known][::-1]]), 0, 50 * top)
+        fill = faded(colour, 0.16 if dash == "solid" else 0.08)
+        bands.append(
+            line(np.concatenate([x[known], x[known][::-1]]), scale(edges), CLEAR, fill="toself", fillcolor=fill)
+        )
+        marker = {"size": 6 if len(x) <= 25 else 4, "symbol": symbol}
+        shown = scale(np.minimum(mean, 1e6 * top))
+        lines.append(line(x, shown, colour, name + suffix, dash=dash, hover=tips, mode="lines+markers", marker=marker))
+        if (off := mean > top).any() and side == rounds.TEST:
+            beyond.append(off_scale(x[off], scale(top), [tips[i] for i in np.flatnonzero(off)], colour, scale.rises))
+    return [*bands, *lines, *beyond]
+
+
+def off_scale(x: Array, edge: float, tips: Sequence[str], colour: str, above: bool = True) -> Spec:
+    marker = {"symbol": "triangle-up" if above else "triangle-down", "size": 10, "color": colour}
+    return dots(x, np.full(len(x), edge), marker, "Off the scale", tips, cliponaxis=False)
+
+
+def _overlay(pinned: Sweep, x: Array, scale: Scale, top: float) -> list[Spec]:
+    order = np.argsort(x)
+    return [
+        line(
+            x[order],
+            scale(np.minimum(pinned.metric.error(scores), 1e6 * top))[order],
+            faded(colour, 0.5),
+            name,
+            dash="dot",
+        )
+        for scores, colour, name in ((pinned.train, TRAIN, None), (pinned.test, TEST, "Pinned"))
+    ]
+
+
+def _zones(sweep: Sweep, x: Array, x_axis: ValueAxis, scale: Scale) -> tuple[list[Spec], list[Spec]]:
+    order = np.argsort(x)
+    left, right = x_axis.span
+    outer = 0.65 * x_axis.bar_width
+    edges = np.concatenate([[x.min() - outer], (x[order][1:] + x[order][:-1]) / 2, [x.max() + outer]])
+    shapes, labels = [], []
+    for verdict, run in groupby(range(len(x)), lambda i: sweep.verdicts[order[i]] if sweep.usable[order[i]] else None):
+        if verdict not in ZONE_COLOURS:
+            continue
+        members = list(run)
+        start, end = float(edges[members[0]]), float(edges[members[-1] + 1])
+        shapes.append({
+            "type": "rect", "x0": start, "x1": end, "yref": "paper", "y0": 0, "y1": 1, "layer": "below",
+            "fillcolor": faded(ZONE_COLOURS[verdict], 0.14), "line": {"width": 0},
+        })  # fmt: skip
+        narrow = end - start < 0.125 * (right - left)
+        place = {"y": 0.99, "yanchor": "top"} if scale.rises else {"y": 0.01, "yanchor": "bottom"}
+        anchor = {"x": (start + end) / 2, "textangle": -90} if narrow else {"x": start, "xanchor": "left"}
+        labels.append(label(capital(verdict), yref="paper", **place, **anchor))  # type: ignore[arg-type]
+    return shapes, labels
+
+
+def _add_baselines(result: Result, scale: Scale, top: float, shapes: list[Spec], labels: list[Spec]) -> None:
+    constant, floor = result.metric.error(np.array([result.constant, result.floor]))
+    inward, outward = ("top", "bottom") if scale.rises else ("bottom", "top")
+    if constant <= top:
+        shapes.append(level(scale(constant)))
+        side = inward if constant > 0.15 * top else outward
+        labels.append(label("Constant predictor", 0.45, scale(constant), xref="paper", yanchor=side))
+    elif not np.isnan(constant):
+        words = f"Constant predictor {number(float(scale(constant)))} {'↑' if scale.rises else '↓'}"
+        labels.append(label(words, 1, scale(0.92 * top), xref="paper", xanchor="right", yanchor=inward))
+    if floor <= top:
+        shapes.append(level(scale(floor), NOISE, "dot"))
+        side = outward if floor < 0.07 * top or result.metric.error(result.test).min() > floor + 0.12 * top else inward
+        labels.append(label("Noise floor", 0, scale(floor), xref="paper", xanchor="left", yanchor=side))

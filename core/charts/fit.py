@@ -1,0 +1,197 @@
+"""What one fit looks like."""
+
+import numpy as np
+
+from ..data.base import Dataset
+from ..data.grid import Grid, grid_for
+from ..experiments.result import Result
+from ..experiments.rounds import Picture
+from ..words import capital
+from .plane import (
+    category_ticks,
+    class_dots,
+    coordinates,
+    in_view,
+    input_axis,
+    regions,
+    target_axis,
+    target_span,
+    truth_trace,
+)  # fmt: skip
+from .style import (
+    INK,
+    NOISE,
+    TEST,
+    TRAIN,
+    VARIANCE,
+    Chart,
+    Spec,
+    axis,
+    dots,
+    faded,
+    figure,
+    image,
+    label,
+    line,
+    short,
+    text,
+)  # fmt: skip
+
+ABOUT = (
+    "The model as fitted in one round. With one or two inputs it is drawn over its training rows. With more, "
+    "its predictions are set against the actual values. The Bayes boundary is the best that any model could draw."
+)
+SHOWN_TEST_ROWS = 120
+SHORT_CLASS_LIST = 10
+
+
+def fit_chart(result: Result, i: int, number: int = 0) -> Chart:
+    """The fit of a sweep's candidate `i` in round `number`."""
+    data, summary = result.data, result.summaries[0]
+    title = f"The fit at {result.names[i]}"
+    if np.isnan(result.by_round(0, result.loss)[number, i]):
+        blank = axis(visible=False)
+        return Chart(title, ABOUT, figure([], blank, blank), ["This fit failed, so there is nothing to draw."])
+    picture, notes = summary.pictures[number], []
+    if (grid := grid_for(data)) and np.isnan(picture.rows.X_train).any():
+        notes.append("Rows that lack one of these inputs are fitted, but cannot be drawn.")
+    if len(picture.rows.y_train) < result.plan.shape.rows and (grid or not data.classes):
+        notes.append("Only a sample of the rows is drawn.")
+    return Chart(
+        title,
+        ABOUT,
+        fit_figure(data, picture, i),
+        [" ".join([f"This is the fit of round {number + 1}.", *notes])],
+    )
+
+
+def fit_figure(data: Dataset, picture: Picture, i: int, test_rows: bool = True) -> Spec:
+    grid = grid_for(data)
+    if grid is None:
+        return (_confusion if data.classes else _predicted_against_actual)(data, picture, i)
+    assert picture.seen.grid is not None
+    rows, fit = picture.rows, picture.seen.grid[i]
+    y_axis = target_axis(data) if len(grid.axes) == 1 else input_axis(grid, 1)
+    if data.classes:
+        traces = [regions(grid, fit, len(data.classes)), *class_dots(data, rows.X_train, rows.y_train)]
+    elif len(grid.axes) == 1:
+        traces = _curve(data, grid, picture, i, test_rows)
+    else:
+        traces = _surface(data, grid, picture, i)
+    return figure([*traces, *truth_trace(data, grid)], input_axis(grid, 0), y_axis)
+
+
+def training_dots(data: Dataset, picture: Picture) -> Spec:
+    rows = picture.rows
+    marker = {"color": TRAIN, "size": 8 if len(rows.y_train) <= 100 else 5, "symbol": "square"}
+    return dots(coordinates(rows.X_train, data.features)[0], rows.y_train, marker, "Training rows")
+
+
+def _curve(data: Dataset, grid: Grid, picture: Picture, i: int, test_rows: bool) -> list[Spec]:
+    assert picture.seen.grid is not None
+    rows, some = picture.rows, slice(None, None, 1 + len(picture.rows.y_test) // SHOWN_TEST_ROWS)
+    test = dots(
+        coordinates(rows.X_test[some], data.features)[0],
+        rows.y_test[some],
+        {"color": faded(TEST, 0.45), "size": 5},
+        "Test rows",
+    )
+    # Steep fits turn between grid points, so the curve also runs through the predictions for its own rows.
+    x, fit = grid.axes[0], picture.seen.grid[i]
+    if not data.features[0].categories:
+        x, fit = np.append(x, rows.X_train[:, 0]), np.append(fit, picture.seen.train[i])
+    order = np.argsort(x)
+    return [
+        *([test] if test_rows else []),
+        training_dots(data, picture),
+        line(x[order], in_view(fit[order], data), VARIANCE, "Fit", 3),
+    ]
+
+
+def _surface(data: Dataset, grid: Grid, picture: Picture, i: int) -> list[Spec]:
+    assert picture.seen.grid is not None
+    low, high = float(data.reference_rows[1].min()), float(data.reference_rows[1].max())
+    key = {"title": {"text": short(data.target), "side": "right"}, "thickness": 12, "outlinewidth": 0}
+    marker = {
+        "color": picture.rows.y_train,
+        "colorscale": "Viridis",
+        "cmin": low,
+        "cmax": high,
+        "size": 7,
+        "line": {"color": "white", "width": 1},
+    }
+    across, up = coordinates(picture.rows.X_train, data.features)
+    return [
+        image(
+            grid.axes,
+            grid.as_image(picture.seen.grid[i]).astype(np.float32),
+            "Viridis",
+            (low, high),
+            showscale=True,
+            colorbar=key,
+        ),
+        dots(across, up, marker, "Training rows, over the fit"),
+    ]
+
+
+def _side_by_side(traces: list[Spec], x_axis: Spec, y_axis: Spec, **layout: object) -> Spec:
+    headings = [
+        label(f"<b>{name}</b>", x, 1, xref="paper", yref="paper", xanchor="center", yanchor="bottom")
+        for name, x in (("Train", 0.235), ("Test", 0.765))
+    ]
+    return figure(
+        traces, x_axis | {"domain": [0, 0.47]}, y_axis, xaxis2=x_axis | {"domain": [0.53, 1], "anchor": "y"},
+        annotations=headings, showlegend=False, **layout,  # type: ignore[arg-type]
+    )  # fmt: skip
+
+
+def _confusion(data: Dataset, picture: Picture, i: int) -> Spec:
+    assert picture.seen.confusion is not None
+    places, names, traces = np.arange(len(data.classes)), [text(name) for name in data.classes], []
+    for counts, colour, x_axis in zip(picture.seen.confusion[i], (TRAIN, TEST), ("x", "x2"), strict=True):
+        tips = [
+            [
+                f"Actual {actual}<br>Predicted {predicted}<br>Rows: {count:,}"
+                for predicted, count in zip(names, row, strict=True)
+            ]
+            for actual, row in zip(names, counts, strict=True)
+        ]
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        cells = image(
+            (places, places),
+            shares,
+            [[0, faded(colour, 0.04)], [1, faded(colour, 0.7)]],
+            (0, 1),
+            xaxis=x_axis,
+            xgap=2,
+            ygap=2,
+        )
+        cells |= {"hoverinfo": "text", "hovertext": tips}
+        if len(places) <= SHORT_CLASS_LIST:
+            few = len(places) <= 4
+            cells |= {
+                "text": np.where((counts > 0) | few, counts.astype(str), "").tolist(),
+                "texttemplate": "%{text}",
+                "textfont": {"color": INK, "size": 15 if few else 9},
+            }
+        traces.append(cells)
+    marks, span = category_ticks(data.classes) | {"showgrid": False}, (-0.5, len(places) - 0.5)
+    return _side_by_side(traces, axis("Predicted", span, **marks), axis("Actual", span[::-1], **marks))
+
+
+def _predicted_against_actual(data: Dataset, picture: Picture, i: int) -> Spec:
+    span, rows, traces = target_span(data), picture.rows, []
+    sides = (
+        (rows.y_train, picture.seen.train[i], TRAIN, "x"),
+        (rows.y_test, picture.seen.test[i], TEST, "x2"),
+    )
+    for actual, predicted, colour, x_axis in sides:
+        off = (predicted < span[0]) | (predicted > span[1])
+        symbols = np.where(off, np.where(predicted > span[1], "triangle-up", "triangle-down"), "circle").tolist()
+        marker = {"color": faded(colour, 0.55), "size": 5, "symbol": symbols if off.any() else "circle"}
+        traces += [
+            line(span, span, NOISE, width=1.5, dash="dash", xaxis=x_axis),
+            dots(actual, np.clip(predicted, *span), marker, xaxis=x_axis, cliponaxis=False),
+        ]
+    target = short(data.target, 20)
+    return _side_by_side(traces, axis(f"Actual {target}", span), axis(capital(f"predicted {target}"), span))

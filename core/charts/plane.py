@@ -1,0 +1,108 @@
+"""Pieces for drawing in the space of one or two inputs: axes, rows, regions and boundaries."""
+
+from typing import Any
+
+import numpy as np
+
+from ..data.base import Array, Dataset, Feature
+from ..data.generators import Generator
+from ..data.grid import Grid
+from .style import INK, Spec, axis, class_colour, class_marker, dots, faded, image, line, short, ticks
+
+
+def input_axis(grid: Grid, i: int, **more: Any) -> Spec:
+    feature, values = grid.features[i], grid.axes[i]
+    marks = category_ticks(feature.categories) if feature.categories else {}
+    return axis(short(feature.label, 40), (values[0], values[-1]), showgrid=False, **marks, **more)
+
+
+def category_ticks(names: tuple[str, ...]) -> Spec:
+    return {**ticks(range(len(names)), [short(name, 14) for name in names]), "automargin": True}
+
+
+def target_axis(data: Dataset, **more: Any) -> Spec:
+    if data.classes:
+        return axis(short(data.target), (-0.5, len(data.classes) - 0.5), **category_ticks(data.classes), **more)
+    return axis(short(data.target), target_span(data), **more)
+
+
+def target_span(data: Dataset) -> tuple[float, float]:
+    """The same for every round and value, so that a wild fit leaves the picture and does not squash it."""
+    y = data.reference_rows[1]
+    room = (0.2 if data.truth else 0.08) * (np.ptp(y) or 1)
+    return float(y.min() - room), float(y.max() + room)
+
+
+def in_view(values: Array, data: Dataset) -> Array:
+    low, high = target_span(data)
+    return np.clip(values, low - 50 * (high - low), high + 50 * (high - low))
+
+
+def jittered(values: Array, seed: int = 0) -> Array:
+    return values + np.random.default_rng(seed).uniform(-0.33, 0.33, len(values))
+
+
+def coordinates(X: Array, features: tuple[Feature, ...]) -> list[Array]:
+    """Rows in one category are scattered a little, so that they can be told apart."""
+    return [jittered(X[:, i], i) if feature.categories else X[:, i] for i, feature in enumerate(features)]
+
+
+def class_dots(data: Dataset, X: Array, y: Array, size: float = 7) -> list[Spec]:
+    places = coordinates(X, data.features)
+    across, up = places if len(places) == 2 else (places[0], jittered(y, 1))
+    return [
+        dots(across[y == label], up[y == label], class_marker(label, size), short(name, 18))
+        for label, name in enumerate(data.classes)
+    ]
+
+
+def regions(grid: Grid, labels: Array, classes: int) -> Spec:
+    steps = [[(label + end) / classes, faded(class_colour(label), 0.22)] for label in range(classes) for end in (0, 1)]
+    if len(grid.axes) == 1:
+        return image((grid.axes[0], [0, classes - 1]), np.vstack([labels, labels]), steps, (-0.5, classes - 0.5))
+    return image(grid.axes, grid.as_image(labels), steps, (-0.5, classes - 0.5))
+
+
+def boundary(grid: Grid, labels: Array) -> tuple[Array, Array]:
+    """The borders between classes, as segments with a break after each (marching squares)."""
+    z = grid.as_image(labels)
+    # For each square of four grid points: whether the class changes along its bottom, top, left and right.
+    crossed = np.stack(
+        [
+            z[:-1, :-1] != z[:-1, 1:],
+            z[1:, :-1] != z[1:, 1:],
+            z[:-1, :-1] != z[1:, :-1],
+            z[:-1, 1:] != z[1:, 1:],
+        ],
+        axis=-1,
+    )
+    row, column, side = np.nonzero(crossed)
+    offsets = np.array([[0.5, 0], [0.5, 1], [0, 0.5], [1, 0.5]])[side]
+    starts = np.column_stack([column, row]) + offsets
+    ends = np.column_stack([column, row]) + 0.5  # three or four borders meet in the middle
+    paired = np.flatnonzero(crossed.sum(axis=-1)[row, column] == 2)
+    ends[paired[::2]] = starts[paired[1::2]]
+    kept = np.setdiff1d(np.arange(len(starts)), paired[1::2])
+    path = np.stack([starts[kept], ends[kept], np.full((len(kept), 2), np.nan)], axis=1).reshape(-1, 2)
+    x, y = (values[0] + (values[1] - values[0]) * path[:, i] for i, values in enumerate(grid.axes))
+    return _rounded(x, grid.axes[0]), _rounded(y, grid.axes[1])
+
+
+def _rounded(values: Array, along: Array) -> Array:
+    """Many boundaries are sent to the browser, and a hundredth of a grid step is precision enough."""
+    return values.round(2 - int(np.floor(np.log10(along[1] - along[0]))))
+
+
+def truth_trace(data: Dataset, grid: Grid) -> list[Spec]:
+    """The true function or the Bayes boundary, where it is known."""
+    if not isinstance(data, Generator):
+        return []
+    if not data.classes:
+        return [line(grid.axes[0], data.on_grid, INK, "Truth", 2, "dash")]
+    probability = grid.as_image(data.on_grid[:, 1])
+    return [{
+        "type": "contour", "x": grid.axes[0], "y": grid.axes[1], "z": probability.round(3), "hoverinfo": "skip",
+        "contours": {"coloring": "none", "start": 0.5, "end": 0.5, "size": 1}, "autocontour": False,
+        "line": {"color": INK, "width": 2, "dash": "dash"}, "showscale": False, "showlegend": True,
+        "name": "Bayes boundary",
+    }]  # fmt: skip

@@ -1,0 +1,96 @@
+"""The overfitting ratio, or the gap, along a range."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..data.base import Array
+from ..diagnosis.notes import ratio_notes
+from ..experiments.learning import LearningCurve
+from ..experiments.result import Result
+from ..experiments.rounds import TEST, TRAIN
+from ..experiments.sweep import Sweep
+from ..words import capital, number
+from .axes import ValueAxis, error_top, round_up, steady_top
+from .curves import off_scale, size_axis, sweep_axis
+from .style import INK, NOISE, Chart, Spec, axis, figure, label, level, line, text, upright
+
+ABOUT_RATIO = (
+    "How much of its training performance the model keeps on test rows. 1 means no overfitting, and lower is "
+    "worse. It says nothing of how good the model is: a useless one also has a ratio of 1."
+)
+ABOUT_GAP = "How much worse the model does on test rows than on training rows. 0 means no overfitting."
+
+
+def ratio_chart(sweep: Sweep, inspected: int | None = None, *, gap: bool = False, pinned: Sweep | None = None) -> Chart:
+    x_axis = sweep_axis(sweep, pinned)
+    styles = [(sweep, INK, "solid", "This run" if pinned else None)]
+    chart = _chart([*styles, *([(pinned, NOISE, "dot", "Pinned")] if pinned else [])], x_axis, gap)
+    if inspected is not None:
+        chart.figure["layout"]["shapes"].append(upright(x_axis.places(sweep.values)[inspected]))
+    return chart
+
+
+def learning_ratio_chart(curves: Sequence[LearningCurve], *, gap: bool = False) -> Chart:
+    looks = zip(curves, ("solid", "dash"), "AB" if len(curves) > 1 else [None], strict=False)
+    return _chart([(curve, INK, dash, name) for curve, dash, name in looks], size_axis(curves), gap)
+
+
+def _chart(styles: Sequence[tuple[Result, str, str, str | None]], x_axis: ValueAxis, gap: bool) -> Chart:
+    results = [style[0] for style in styles]
+    metric, neutral = results[0].metric, 0 if gap else 1
+    low, high = (_gap_span if gap else ratio_span)(results)
+    traces: list[Spec] = []
+    for result, colour, dash, name in styles:
+        x = x_axis.places(result.keys)
+        order = np.argsort(x)
+        x, y = x[order], (result.gap if gap else result.ratio)[order]
+        tips = [
+            f"{text(capital(result.names[i]))}<br>{'Gap' if gap else 'Ratio'} {number(value)}"
+            for i, value in zip(order, y, strict=True)
+        ]
+        marker = {"size": 6 if len(x) <= 25 else 4}
+        traces.append(
+            line(
+                x,
+                np.minimum(y, 1e6 * high),
+                colour,
+                name,
+                dash=dash,
+                hover=tips,
+                mode="lines+markers",
+                marker=marker,
+            )
+        )
+        if (off := y > high).any():
+            traces.append(off_scale(x[off], high, [tips[i] for i in np.flatnonzero(off)], colour))
+    words = label("No overfitting", 1, neutral, xref="paper", xanchor="right", yanchor="top" if gap else "bottom")
+    title = capital(metric.gap_formula if gap else metric.ratio_formula)
+    drawn = figure(traces, x_axis.spec, axis(title, (low, high)), shapes=[level(neutral)], annotations=[words])
+    if gap:
+        return Chart("Gap between train and test", ABOUT_GAP, drawn)
+    return Chart("Overfitting ratio", ABOUT_RATIO, drawn, ratio_notes(results[0]))
+
+
+def _first_round(result: Result) -> tuple[Array, Array]:
+    return result.by_round(TRAIN)[0], result.by_round(TEST)[0]
+
+
+def _most(arrays: Sequence[Array]) -> float:
+    return float(np.nanmax(np.concatenate(arrays), initial=0))
+
+
+def ratio_span(results: Sequence[Result]) -> tuple[float, float]:
+    ratios = [result.ratio for result in results]
+    first = [result.metric.ratio(*_first_round(result)) for result in results]
+    drop = min(1, steady_top(*(max(0.04, 1 - np.nanmin(np.concatenate(r), initial=1)) for r in (first, ratios))))
+    excess = min(_most(ratios) - 1, 2)
+    return 1 - 1.03 * drop, 1 + (0.15 * drop if excess < 0.12 * drop else round_up(1.2 * excess))
+
+
+def _gap_span(results: Sequence[Result]) -> tuple[float, float]:
+    gaps = [result.gap for result in results]
+    first = [result.metric.gap(*_first_round(result)) for result in results]
+    ceiling = error_top(results, results[0].metric)
+    top = min(ceiling, steady_top(*(max(_most(g), 0.05 * ceiling) for g in (first, gaps))))
+    return -max(0.12 * top, 1.2 * _most([-g for g in gaps])), top

@@ -1,0 +1,203 @@
+"""One palette and one look for every chart.
+
+Figures are plain dicts in Plotly's schema. They build in a fraction of the time of `graph_objects`, which
+counts when a class redraws twice a second. The tests check each against the schema.
+"""
+
+import html
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, final
+
+import numpy as np
+
+Spec = dict[str, Any]
+
+# After Okabe and Ito, and legible on white and on near-black. The page swaps INK for its text colour.
+INK = "#31333f"
+TRAIN = "#2b83c9"
+TEST = "#dd5f0a"
+GOOD = "#009e73"
+BIAS = "#e6ab02"  # also underfitting, and the mean of many fits
+VARIANCE = "#cc79a7"  # also overfitting, and a single fit
+NOISE = "#8c8f98"  # also baselines
+GRID = "rgba(140,143,152,0.2)"
+CLEAR = "rgba(0,0,0,0)"
+CLASSES = (
+    "#7b61e0",
+    "#8fa31e",
+    "#31b5c4",
+    "#aa4499",
+    "#8c6d46",
+    "#6b8e9e",
+    "#c7b87a",
+    "#a33b5e",
+    "#2f7a4d",
+    "#b3a2f2",
+)
+SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "x", "star")
+FONT_SIZE = 13
+HEIGHT = 310
+
+
+@final
+@dataclass(frozen=True)
+class Chart:
+    """A figure with its words, which are plain text."""
+
+    title: str
+    about: str
+    figure: Spec
+    notes: Sequence[str] = ()
+
+
+def text(words: Any) -> str:
+    """Plotly reads a subset of HTML in every label, and users' words must stay words."""
+    return html.escape(str(words), quote=False)
+
+
+def short(words: Any, most: int = 28) -> str:
+    words = str(words)
+    return text(words if len(words) <= most else f"{words[: most - 1]}…")
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def class_colour(label: int) -> str:
+    return CLASSES[label % len(CLASSES)]
+
+
+def class_marker(label: int, size: float = 7) -> Spec:
+    return {"color": class_colour(label), "symbol": SYMBOLS[label % len(SYMBOLS)], "size": size}
+
+
+def axis(title: str = "", span: Iterable[float] | None = None, **more: Any) -> Spec:
+    return {
+        "title": {"text": title, "standoff": 8},
+        "gridcolor": GRID,
+        "zeroline": False,
+        "fixedrange": True,
+        "exponentformat": "power",
+        **({} if span is None else {"range": [float(end) for end in span]}),
+        **more,
+    }
+
+
+def ticks(places: Iterable[float], labels: Iterable[str]) -> Spec:
+    return {"tickmode": "array", "tickvals": [float(p) for p in places], "ticktext": list(labels)}
+
+
+def figure(traces: Sequence[Spec], xaxis: Spec, yaxis: Spec, height: int = HEIGHT, **layout: Any) -> Spec:
+    return {
+        "data": list(traces),
+        "layout": {
+            "height": height,
+            "margin": {"l": 62, "r": 12, "t": 30, "b": 46},
+            "font": {"color": INK, "size": FONT_SIZE, "family": '"Source Sans", sans-serif'},
+            "paper_bgcolor": CLEAR,
+            "plot_bgcolor": CLEAR,
+            "showlegend": True,
+            "legend": {
+                "orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemwidth": 30,
+                "traceorder": "normal", "itemclick": False, "itemdoubleclick": False,
+            },
+            "hovermode": "closest",
+            "dragmode": False,
+            "xaxis": xaxis,
+            "yaxis": yaxis,
+            **layout,
+        },
+    }  # fmt: skip
+
+
+def _trace(kind: str, x: Any, y: Any, name: str | None, hover: Sequence[str] | None, more: Spec) -> Spec:
+    tips = {"hoverinfo": "skip"} if hover is None else {"hoverinfo": "text", "hovertext": list(hover)}
+    return {"type": kind, "x": x, "y": y, "name": name or "", "showlegend": bool(name), **tips, **more}
+
+
+def line(
+    x: Any, y: Any, colour: str, name: str | None = None, width: float = 2.5, dash: str = "solid",
+    hover: Sequence[str] | None = None, **more: Any,
+) -> Spec:  # fmt: skip
+    style = {"mode": "lines", "line": {"color": colour, "width": width, "dash": dash}}
+    return _trace("scatter", x, y, name, hover, style | more)
+
+
+def dots(
+    x: Any, y: Any, marker: Spec, name: str | None = None, hover: Sequence[str] | None = None, **more: Any
+) -> Spec:
+    return _trace("scatter", x, y, name, hover, {"mode": "markers", "marker": marker} | more)
+
+
+def bars(x: Any, y: Any, colour: str, name: str | None = None, hover: Sequence[str] | None = None, **more: Any) -> Spec:
+    return _trace("bar", x, y, name, hover, {"marker": {"color": colour}} | more)
+
+
+def image(axes: Sequence[Any], z: Any, colours: Sequence[Any], span: Sequence[float], **more: Any) -> Spec:
+    return {
+        "type": "heatmap", "x": axes[0], "y": axes[1], "z": z, "colorscale": colours, "zmin": float(span[0]),
+        "zmax": float(span[1]), "showscale": False, "hoverinfo": "skip", **more,
+    }  # fmt: skip
+
+
+def upright(x: float, colour: str = INK, dash: str = "dot", width: float = 1.5) -> Spec:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {"type": "line", "x0": float(x), "x1": float(x), "yref": "paper", "y0": 0, "y1": 1, "line": style}
+
+
+def level(y: float, colour: str = NOISE, dash: str = "dash") -> Spec:
+    style = {"color": colour, "width": 1.5, "dash": dash}
+    return {"type": "line", "y0": float(y), "y1": float(y), "xref": "paper", "x0": 0, "x1": 1, "line": style}
+
+
+def label(words: str, x: float, y: float, **more: Any) -> Spec:
+    return {
+        "text": words,
+        "x": float(x),
+        "y": float(y),
+        "showarrow": False,
+        "font": {"size": FONT_SIZE - 1},
+        **more,
+    }
+
+
+def joined(curves: Iterable[Any]) -> Any:
+    """Many curves as one trace's coordinates, with a break after each."""
+    return np.concatenate([np.append(curve, np.nan) for curve in curves] or [np.empty(0)])
+
+
+def enlarged(spec: Any, factor: float, parent: str = "") -> Any:
+    """The same figure with larger type, lines and markers, for the back of a room."""
+    if isinstance(spec, list) and spec and isinstance(spec[0], dict):
+        return [enlarged(item, factor, parent) for item in spec]
+    if not isinstance(spec, dict):
+        return spec
+    grown = {
+        "font": ("size",),
+        "textfont": ("size",),
+        "marker": ("size",),
+        "line": ("width",),
+        "margin": "lrtb",
+        "layout": ("height",),
+    }
+    return {
+        key: value * factor if key in grown.get(parent, ()) else enlarged(value, factor, key)
+        for key, value in spec.items()
+    }
+
+
+def to_json(spec: Spec) -> str:
+    """Safe inside a script tag. Arrays keep their NaN as null."""
+    return json.dumps(spec, default=_as_list, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def _as_list(values: Any) -> Any:
+    values = np.asarray(values)
+    if values.dtype.kind != "f":
+        return values.tolist()
+    finite = np.isfinite(values)
+    return (values if finite.all() else np.where(finite, values, np.array(None))).tolist()

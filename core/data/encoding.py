@@ -1,0 +1,41 @@
+"""Imputing, one-hot encoding and scaling, fitted on training rows alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .base import Array, Feature
+
+
+class Encoder:
+    """Numbers first (median for a gap, then scaled), then a 0/1 column for each category seen.
+
+    It equals scikit-learn's SimpleImputer, StandardScaler and OneHotEncoder(drop="if_binary"), which
+    together take longer than most of the lab's fits.
+    """
+
+    def __init__(self, X: Array, features: Sequence[Feature], scale: bool) -> None:
+        self._numeric = [i for i, feature in enumerate(features) if not feature.categories]
+        numbers = X[:, self._numeric]
+        self._known = [column[~np.isnan(column)] for column in numbers.T]
+        self._mean, self._sd = np.zeros(numbers.shape[1]), np.ones(numbers.shape[1])
+        if scale:
+            filled = self._filled(numbers)
+            self._mean = filled.mean(axis=0)
+            self._sd = np.where(np.ptp(filled, axis=0) > 0, filled.std(axis=0), 1)
+        seen = {i: np.unique(X[:, i]) for i, feature in enumerate(features) if feature.categories}
+        self._codes = {i: codes[1:] if len(codes) == 2 else codes for i, codes in seen.items()}
+
+    def __call__(self, X: Array) -> Array:
+        numbers = (self._filled(X[:, self._numeric]) - self._mean) / self._sd
+        return np.hstack([numbers, *(X[:, [i]] == codes for i, codes in self._codes.items())])
+
+    def _filled(self, numbers: Array) -> Array:
+        gaps = np.isnan(numbers)
+        for i in np.flatnonzero(gaps.any(axis=0)):
+            numbers[gaps[:, i], i] = np.median(self._known[i]) if len(self._known[i]) else 0
+        return numbers
+
+
+def encoded_width(features: Sequence[Feature]) -> int:
+    return sum(len(feature.categories) if len(feature.categories) > 2 else 1 for feature in features)

@@ -1,0 +1,254 @@
+"""The sentence or two at the top of each page."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..decomposition import Parts
+from ..experiments import statistics
+from ..experiments.choosing import Verdict
+from ..experiments.comparison import Comparison
+from ..experiments.learning import WORTHWHILE, LearningCurve, Outlook
+from ..experiments.result import Result
+from ..experiments.rounds import TEST, TRAIN
+from ..experiments.sweep import Sweep
+from ..words import capital, listed, number
+
+Tone = Literal["good", "underfit", "overfit", "neutral"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    tone: Tone
+    text: str
+
+
+def sweep_answer(sweep: Sweep, i: int) -> Answer:
+    """The verdict on the value at position `i`."""
+    name, metric, show, r = (
+        capital(sweep.names[i]),
+        sweep.metric.name,
+        sweep.metric.show,
+        sweep.recommended_index,
+    )
+    if not sweep.usable[i]:
+        return Answer("No result", "neutral", f"{name} has no result, because its fits failed.")
+    if sweep.verdicts[i] == Verdict.NO_SIGNAL:
+        return Answer("No signal", "neutral", no_signal(sweep))
+    if sweep.verdicts[i] == Verdict.GOOD:
+        return Answer("Good fit", "good", _good(sweep, i))
+    recommended = f"the recommended {_bare(sweep.names[r])}"
+    train, test = (f"{show(scores[i])} against {show(scores[r])}" for scores in (sweep.train, sweep.test))
+    if sweep.verdicts[i] == Verdict.UNDERFIT:
+        return Answer(
+            "Underfit", "underfit",
+            f"{name} underfits: {sweep.param.too_simple}. Its test {metric} is {test} at {recommended}.",
+        )  # fmt: skip
+    lead = sweep.metric.error(sweep.train)[r] - sweep.metric.error(sweep.train)[i]
+    if lead < -sweep.zone.tolerance:
+        return Answer(
+            "Past the best", "overfit",
+            f"{name} does worse than {recommended} on test rows ({metric} {test}), and on training rows too "
+            f"({train}). So this is a fit gone wrong, rather than memorising.",
+        )  # fmt: skip
+    how = "better than" if lead > 0 and show(sweep.train[i]) != show(sweep.train[r]) else "about as well as"
+    return Answer(
+        "Overfit", "overfit",
+        f"{name} overfits. It fits the training rows {how} {recommended} ({metric} {train}), but does worse on "
+        f"test rows ({test}).",
+    )  # fmt: skip
+
+
+def no_signal(sweep: Sweep) -> str:
+    judge = sweep.metric.judge
+    expected = float(statistics.mean(sweep.scores_after_choosing(judge)))
+    constant = float(statistics.mean(sweep.baselines(judge)[:, 0]))
+    return (
+        f"This model found no signal in this range: its expected {judge.name} of {judge.show(expected)} is not "
+        f"clearly better than the {judge.show(constant)} of always giving the same answer. Another model or "
+        "range may still find one."
+    )
+
+
+def _good(sweep: Sweep, i: int) -> str:
+    name, metric, show, r = (
+        capital(sweep.names[i]),
+        sweep.metric.name,
+        sweep.metric.show,
+        sweep.recommended_index,
+    )
+    if i == r:
+        first = f"{name} is the simplest choice that tests about as well as any: test {metric} {show(sweep.test[i])}."
+        clauses = _around_the_zone(sweep)
+    else:
+        first = (
+            f"{name} is in the good zone, with test {metric} {show(sweep.test[i])} against {show(sweep.test[r])} "
+            f"at the recommended {_bare(sweep.names[r])}."
+        )
+        clauses = []
+        if gap_is_wider(sweep, i, r) and sweep.gap[i] - sweep.gap[r] > sweep.zone.tolerance:
+            clauses = [
+                f"it memorises more and gains nothing worth having, with a gap of {show(sweep.gap[i])} against "
+                f"{show(sweep.gap[r])}"
+            ]
+    if sweep.best_at_edge:
+        clauses.append(f"{sweep.names[sweep.best_index]} tests best, but at the edge it is only the best in this range")
+    return f"{first} {capital('; '.join(clauses))}." if clauses else first
+
+
+def _around_the_zone(sweep: Sweep) -> list[str]:
+    simpler, beyond = (
+        [i for i in side if sweep.usable[i]]
+        for side in (sweep.order[: sweep.zone.first], sweep.order[sweep.zone.last + 1 :])
+    )
+    clauses = []
+    if kinds := {sweep.verdicts[i] for i in simpler} - {Verdict.GOOD}:
+        clauses.append(f"simpler choices {listed(sorted(kinds, reverse=True), 'or')}")
+    if beyond and sweep.verdicts[beyond[0]] == Verdict.OVERFIT:
+        memorises = sweep_answer(sweep, beyond[0]).label == "Overfit"
+        clauses.append(f"{'overfitting starts' if memorises else 'tests get worse again'} at {sweep.names[beyond[0]]}")
+    return [", and ".join(clauses)] if clauses else []
+
+
+def _bare(name: str) -> str:
+    return name.removeprefix("the ")
+
+
+def gap_is_wider(result: Result, i: int, other: int) -> bool:
+    gaps = result.errors(TEST) - result.errors(TRAIN)
+    return bool(statistics.clearly_positive(gaps[:, i] - gaps[:, other], result.plan.overlap))
+
+
+def comparison_answer(result: Comparison) -> Answer:
+    metric, show, names = result.metric.name, result.metric.show, result.names
+    best, chosen = result.best_index, result.recommended_index
+    lead = f"{names[best]} tests best ({metric} {show(result.test[best])})"
+    if chosen is None:
+        return Answer(
+            "No signal", "neutral",
+            f"{lead}, but not clearly better than always giving the same answer. Other models or settings may "
+            "still find a signal.",
+        )  # fmt: skip
+    if result.usable.sum() == 1:
+        only = f"{names[best]} is the only model with a result, and its test {metric} is {show(result.test[best])}."
+        return Answer("One model", "neutral", only)
+    tied = [name for name in result.named(result.tied_with_best) if name != names[best]]
+    if not tied:
+        return Answer("Recommended", "good", f"{lead}, and the paired rounds tell it from every other model.")
+    restraint = f"gap {show(result.gap[chosen])}"
+    if not np.isnan(result.ratio[result.tied_with_best & result.beats_constant]).any():
+        restraint = f"ratio {result.ratio[chosen]:.3f}"
+    rivals = "Of these" if result.beats_constant[result.tied_with_best].all() else "Of those with a signal"
+    return Answer(
+        "Recommended", "good",
+        f"Choose {names[chosen]}. {lead}, but the paired rounds cannot tell it from {listed(tied, 'or')}; "
+        f"{rivals.lower()}, {names[chosen]} overfits least ({restraint}).",
+    )  # fmt: skip
+
+
+def learning_answer(curve: LearningCurve) -> Answer:
+    slope, metric, show = curve.slope, curve.metric.name, curve.metric.show
+    if slope is None:
+        return Answer("Too early to say", "neutral", "One training size gives no slope. Use more rows.")
+    change = (
+        f"From {curve.sizes[slope.earlier]:,} to {curve.names[slope.last]}, test {metric} went from "
+        f"{show(curve.test[slope.earlier])} to {show(curve.test[slope.last])}"
+    )
+    share = curve.variance_share
+    if np.isnan(share):
+        return Answer("Too early to say", "neutral", f"{change}. The variance needs more rounds.")
+    loss = f"{'' if curve.data.truth else 'half-size '}{loss_name(curve)}"
+    left = f"variance is {share:.0%} of the {loss}" if share >= 0.005 else "next to no variance is left"
+    if curve.outlook == Outlook.HELPS:
+        return Answer("More data would help", "good", f"{change}, so the curve has not levelled off. Now {left}.")
+    if curve.outlook == Outlook.TOO_EARLY:
+        reason = "the rounds cannot tell whether it is still improving"
+        if not curve.beats_constant[slope.last]:
+            reason = "the model does not yet beat the constant predictor"
+        return Answer("Too early to say", "neutral", f"{change}, and {reason}. Now {left}.")
+    if curve.metric.error(curve.test)[slope.last] <= 1e-12:
+        advice = "There is no error left to remove"
+    elif share < WORTHWHILE:
+        advice = f"Now {left}, and variance is the part that more rows remove"
+    else:
+        advice = f"Though {left}, more rows are barely lowering the error: try another setting instead"
+    return Answer("More data would not help", "underfit", f"{change}. {advice}.")
+
+
+def crossing(first: LearningCurve, second: LearningCurve) -> str:
+    """Which of two curves leads, and from what size."""
+    curves = (first, second)
+    names = [curve.spec.setting.description for curve in curves]
+    usable = [{size for size, ok in zip(c.sizes, c.usable, strict=True) if ok} for c in curves]
+    sizes = sorted(usable[0] & usable[1])
+    if not sizes:
+        return "The two settings share no training size."
+    errors = [c.metric.error(c.test)[[c.sizes.index(size) for size in sizes]] for c in curves]
+    lead = np.sign(errors[1] - errors[0])
+    if lead[-1] == 0:
+        return f"The two settings test the same at {sizes[-1]:,} rows."
+    winner, loser = names if lead[-1] > 0 else names[::-1]
+    behind = np.flatnonzero(lead == -lead[-1])
+    if not len(behind):
+        return f"On average, {winner} never tests worse than {loser} at these sizes."
+    return f"On average, {winner} overtakes {loser} between {sizes[behind[-1]]:,} and {sizes[behind[-1] + 1]:,} rows."
+
+
+def contrast_answer(result: Comparison) -> Answer:
+    """Two settings, by their bias and variance."""
+    bias, variance, _ = result.parts
+    if np.isnan(variance).any():
+        return Answer("Not yet", "neutral", "Bias and variance need more rounds with a result for both settings.")
+    bias_name = bias_label(result).lower()
+
+    def more(part: np.ndarray, name: str) -> tuple[int | None, str]:
+        high, low = int(part.argmax()), int(part.argmin())
+        figures = f"({number(part[high])} against {number(part[low])})"
+        if part[high] - part[low] <= 0.02 * abs(bias + variance).max():
+            return None, f"they have about the same {name} {figures}"
+        return high, f"{'AB'[high]} has more {name} {figures}"
+
+    (biased, on_bias), (varied, on_variance) = more(bias, bias_name), more(variance, "variance")
+    losses = result.test_loss
+    low, high = int(losses.argmin()), int(losses.argmax())
+    errors = result.errors(TEST, result.loss)
+    figures = f"{loss_name(result)} {number(losses[low])} against {number(losses[high])}"
+    if statistics.clearly_positive(errors[:, high] - errors[:, low], result.plan.overlap):
+        outcome = f"On balance, {'AB'[low]} tests better: {figures}."
+    else:
+        outcome = f"The rounds cannot tell for sure which tests better: {'AB'[low]} has {figures}."
+    label = "A trade-off" if {biased, varied} == {0, 1} else "No trade-off"
+    opening = f"{on_bias[0].upper()}{on_bias[1:]}, and {on_variance}."
+    return Answer(label, "neutral", f"{opening} {outcome}")
+
+
+def loss_name(result: Result) -> str:
+    return result.loss.complement or result.loss.name
+
+
+def bias_label(result: Result) -> str:
+    if not result.data.truth:
+        return "Bias² + noise"
+    return "Bias" if result.data.classes else "Bias²"
+
+
+def written_sum(result: Result, i: int) -> str:
+    """The decomposition with its actual numbers, to enough decimals that they add up as printed."""
+    parts = Parts(*(part[i] for part in result.parts))
+    bias = bias_label(result).lower()
+    names = [bias if result.data.truth else f"({bias})", "variance", "noise"][: 3 if result.data.truth else 2]
+    values = [float(value) for value in parts[: len(names)]]
+    total = sum(values)
+    left = loss_name(result) if result.data.truth else f"half-size {loss_name(result)}"
+    formula = f"{capital(left)} = {' + '.join(names)}"
+    if np.isnan(total):
+        return formula
+    least = max(0, 2 - int(np.floor(np.log10(total)))) if total > 1e-9 else 3
+    decimals = next(
+        (d for d in range(least, least + 4) if abs(sum(round(v, d) for v in values) - round(total, d)) < 0.1**d / 2),
+        least,
+    )
+    shown = [number(v) if total > 1e9 else f"{round(v, decimals) + 0.0:,.{decimals}f}" for v in (total, *values)]
+    return f"{formula}: {shown[0]} = {' + '.join(shown[1:])}".replace("+ -", "− ")

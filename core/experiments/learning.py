@@ -1,0 +1,185 @@
+"""One setting on ever larger, nested subsets of the training rows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..data.base import Dataset
+from ..data.generators import SIZE_LIMITS, Generator
+from ..errors import InputError, require_whole
+from ..metrics import Metric
+from ..models.setting import Setting, setting_for
+from ..words import counted, listed
+from . import statistics
+from .plan import Experiment, Fit, Plan, plan_for
+from .result import Result
+from .running import run
+from .sweep import as_list
+from .tally import Summary
+
+# A doubling of the rows is worth it if it removes this share of the error.
+WORTHWHILE = 0.05
+FEWEST_ROUNDS = 3
+
+
+class Outlook(StrEnum):
+    HELPS = "would-help"
+    DOES_NOT_HELP = "would-not-help"
+    TOO_EARLY = "too-early"
+
+
+@dataclass(frozen=True)
+class Slope:
+    """The fall in test error from the candidate `earlier` to `last`, which has about twice the rows."""
+
+    earlier: int
+    last: int
+    gain: float
+    margin: float
+    # The gain that would be worth the rows.
+    worthwhile: float
+
+
+@dataclass(frozen=True)
+class LearningSpec:
+    plan: Plan
+    metric: Metric
+    setting: Setting
+    sizes: tuple[int, ...]
+    notices: tuple[str, ...] = ()
+
+    @cached_property
+    def experiments(self) -> list[Experiment]:
+        return [Experiment(self.plan, tuple(Fit(self.setting, size=size) for size in self.sizes))]
+
+    def result(self, summaries: Sequence[Summary]) -> "LearningCurve":
+        return LearningCurve(self, summaries)
+
+
+class LearningCurve(Result):
+    key_column = "size"
+
+    def __init__(self, spec: LearningSpec, summaries: Sequence[Summary]) -> None:
+        super().__init__(spec.plan, spec.metric, summaries)
+        self.spec, self.sizes, self.notices = spec, spec.sizes, spec.notices
+
+    @property
+    def keys(self) -> Sequence[int]:
+        return self.sizes
+
+    @property
+    def settings(self) -> Sequence[Setting]:
+        return [self.spec.setting] * len(self.sizes)
+
+    @property
+    def names(self) -> Sequence[str]:
+        return [counted(size, "row") for size in self.sizes]
+
+    @property
+    def last(self) -> int:
+        self.require_scores()
+        return int(np.flatnonzero(self.usable)[-1])
+
+    @cached_property
+    def slope(self) -> Slope | None:
+        """None where there is only one size."""
+        smaller = np.flatnonzero(self.usable)[:-1]
+        if not len(smaller):
+            return None
+        doublings = np.log2(self.sizes[self.last] / np.array(self.sizes))
+        earlier = int(smaller[np.abs(doublings[smaller] - 1).argmin()])
+        gains = self.errors()[:, earlier] - self.errors()[:, self.last]
+        worthwhile = WORTHWHILE * doublings[earlier] * self.metric.error(self.test)[self.last]
+        margin = 2 * statistics.standard_error(gains, self.plan.overlap)
+        return Slope(earlier, self.last, float(statistics.mean(gains)), float(margin), float(worthwhile))
+
+    @property
+    def variance_share(self) -> float:
+        """The share of the loss at the largest size that is variance, the part that more rows remove."""
+        total = np.nansum([part[self.last] for part in self.parts])
+        return float(self.parts.variance[self.last] / total) if total > 0 else float(self.parts.variance[self.last])
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        """Whether more data would help."""
+        slope, share = self.slope, self.variance_share
+        if slope is None or self.done < FEWEST_ROUNDS or np.isnan(share):
+            return Outlook.TOO_EARLY
+        little_left = share < WORTHWHILE
+        if self.metric.error(self.test)[self.last] <= 1e-12:
+            return Outlook.DOES_NOT_HELP
+        if slope.gain > max(slope.margin, slope.worthwhile):
+            # A falling curve with no variance left has either just levelled off, or is shedding bias.
+            shedding_bias = self.parts.bias[slope.earlier] - self.parts.bias[self.last]
+            levelled = little_left and shedding_bias < WORTHWHILE * self.test_loss[self.last]
+            return Outlook.DOES_NOT_HELP if levelled else Outlook.HELPS
+        flat = slope.gain + slope.margin < slope.worthwhile
+        # A model that has learnt nothing yet is flat too, and may still take off.
+        if not self.beats_constant[self.last] and not little_left:
+            return Outlook.TOO_EARLY
+        return Outlook.DOES_NOT_HELP if flat or little_left else Outlook.TOO_EARLY
+
+
+def default_sizes(plan: Plan) -> list[int]:
+    """Steps of √2 down from all the training rows."""
+    smallest = 4 if plan.data.truth else 10
+    sizes = {round(plan.shape.rows / 2 ** (step / 2)) for step in range(9)}
+    return sorted(size for size in sizes if size >= min(smallest, plan.shape.rows))
+
+
+def learning_spec(plan: Plan, metric: Metric, setting: Setting, sizes: Sequence[int]) -> LearningSpec:
+    left_out: dict[str, list[int]] = defaultdict(list)
+    kept = []
+    for size in sorted(set(sizes)):
+        if reason := _why_unusable(plan, setting, size):
+            left_out[reason].append(size)
+        else:
+            kept.append(size)
+    notices = tuple(
+        f"{'Sizes' if len(gone) > 1 else 'Size'} {listed([f'{size:,}' for size in gone])} "
+        f"{'are' if len(gone) > 1 else 'is'} left out: {reason}."
+        for reason, gone in left_out.items()
+    )
+    if not kept:
+        raise InputError(f"{' '.join(notices)} Give other sizes, or a simpler setting.")
+    return LearningSpec(plan, metric, setting, tuple(kept), notices)
+
+
+def _why_unusable(plan: Plan, setting: Setting, size: int) -> str | None:
+    shape = plan.shape
+    if size > shape.rows:
+        return f"a round has only {shape.rows:,} training rows"
+    # On a table, the bars come from fits on half the rows.
+    fewest = size if plan.data.truth else size // 2
+    halved = "" if plan.data.truth else " (the bars use fits on half of them)"
+    if fewest < max(shape.classes, 2):
+        return f"a fit needs {'a row of every class' if shape.classes else 'two rows'}{halved}"
+    if misfit := setting.misfit(replace(shape, rows=size, fewest_rows=fewest)):
+        return f"{misfit[0]} needs more rows{halved}"
+    return None
+
+
+def learning_curve(
+    data: Dataset,
+    model: Any,
+    sizes: Iterable[int] | None = None,
+    *,
+    params: Mapping[str, Any] | None = None,
+    executor: Executor | None = None,
+    **options: Any,
+) -> LearningCurve:
+    """Fit `model` on the first `sizes` training rows of every round. `options` are those of `sweep`."""
+    wanted = None if sizes is None else [require_whole("A size", v, 1, 10**9) for v in as_list(sizes)]
+    if wanted and isinstance(data, Generator):
+        data = data.configured(n=min(max(*wanted, data.fewest_points), SIZE_LIMITS[1]))
+    plan, metric = plan_for(data, **options)
+    spec = learning_spec(plan, metric, setting_for(model, params, plan.shape), wanted or default_sizes(plan))
+    result = spec.result(run(spec.experiments, executor))
+    result.require_scores()
+    return result

@@ -1,0 +1,37 @@
+"""Means and standard errors over rounds (the first axis). A round without a score is passed over."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..data.base import Array
+
+
+def count(values: Array) -> Array:
+    return (~np.isnan(values)).sum(axis=0)
+
+
+def mean(values: Array) -> Array:
+    counts = count(values)
+    return np.where(counts > 0, np.nansum(values, axis=0) / np.maximum(counts, 1), np.nan)
+
+
+def spread(values: Array) -> Array:
+    """The sample standard deviation, and 0 for a single round."""
+    squares = np.nansum((values - mean(values)) ** 2, axis=0)
+    return np.where(count(values) > 0, np.sqrt(squares / np.maximum(count(values) - 1, 1)), np.nan)
+
+
+def standard_error(values: Array, overlap: float) -> Array:
+    return spread(values) * np.sqrt(1 / np.maximum(count(values), 1) + overlap)
+
+
+def clearly_positive(differences: Array, overlap: float) -> Array:
+    """Whether the mean is more than two standard errors above zero."""
+    return mean(differences) > 2 * standard_error(differences, overlap) + 1e-12
+
+
+def margin(differences: Array, overlap: float) -> Array:
+    """Half the width of the 95% interval of a paired t-test. One round can tell nothing apart."""
+    rounds = count(differences)
+    width = stdtrit(np.maximum(rounds - 1, 1), 0.975) * standard_error(differences, overlap)
+    return np.where(rounds > 1, width, np.inf)

@@ -1,0 +1,1 @@
+"""Results as files: a spreadsheet, a report and a script."""

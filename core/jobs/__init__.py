@@ -1,0 +1,1 @@
+"""Live runs for many visitors: a registry of jobs, a fair queue and the workers behind it."""

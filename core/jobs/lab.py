@@ -1,0 +1,219 @@
+"""The fair queue between visitors' jobs and the workers."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent import futures
+from dataclasses import dataclass
+
+from ..experiments.plan import Experiment, Unit
+from ..experiments.rounds import Outcome
+from .job import Job
+from .registry import Registry
+from .resources import MB, worker_counts
+from .workers import Process, Worker
+
+CACHE_BYTES = 32 * MB
+QUICK_SECONDS = 0.5
+# A new worker takes about this long to start, so a fit that is no longer wanted may finish if it is short.
+PATIENCE_SECONDS = 1.5
+LOST_WORKER = (
+    "A worker stopped twice on the same fit. It may have run out of memory, or its cluster may be gone. "
+    "Try a smaller range or fewer rows."
+)
+
+
+@dataclass(eq=False)
+class Run:
+    job: Job
+    batch: list[Unit]
+    estimate: float
+    started: float
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def slow(self) -> bool:
+        return max(self.estimate, self.seconds) > QUICK_SECONDS
+
+
+class Lab:
+    """The visitor who has had the least worker time goes next, with their least served job.
+
+    Slow fits never take every worker. The `spare` starts when the first one does, and runs only quick
+    batches. With no spare, the last of several workers is kept for them.
+    """
+
+    def __init__(self, workers: Sequence[Worker], spare: Worker | None = None, cache_bytes: int = CACHE_BYTES):
+        self.workers, self.spare = list(workers), spare
+        self.registry = Registry(cache_bytes)
+        self._slow_at_once = len(workers) if spare else max(len(workers) - 1, 1)
+        self._running: list[Run] = []
+        self._ready: set[Worker] = set()
+        self._waiting_since: dict[str, float] = {}
+        self._closed = False
+        self._lock = threading.RLock()
+        self._work_changed = threading.Condition(self._lock)
+        self._threads = [
+            threading.Thread(target=self._serve, args=(worker,), daemon=True, name="overfit-lab-worker")
+            for worker in [*workers, *([spare] if spare else [])]
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @classmethod
+    def local(cls) -> "Lab":
+        regular, spare = worker_counts()
+        return cls([Process(niceness=10) for _ in range(regular)], Process(niceness=0) if spare else None)
+
+    def watch(self, visitor: str, experiments: Sequence[Experiment]) -> list[Job]:
+        """Run these for the visitor, in place of whatever ran for them before."""
+        with self._lock:
+            before = self.registry.watching.get(visitor)
+            jobs = self.registry.watch(visitor, experiments)
+            if not jobs:
+                self._waiting_since.pop(visitor, None)
+            elif jobs != before:
+                self._waiting_since[visitor] = time.monotonic()
+                self._work_changed.notify_all()
+            return jobs
+
+    def forget(self, visitor: str) -> None:
+        with self._lock:
+            self.watch(visitor, [])
+            self.registry.forget(visitor)
+
+    @property
+    def busy_visitors(self) -> int:
+        with self._lock:
+            return sum(not all(job.ended for job in jobs) for jobs in self.registry.watching.values())
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._work_changed.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _serve(self, worker: Worker) -> None:
+        if worker is self.spare:
+            self._wait_until(lambda: any(run.slow for run in self._running))
+        while not self._closed:
+            try:
+                self._serve_one(worker)
+            except Exception as error:
+                # Only the kind is logged: the message could quote a visitor's table.
+                logging.getLogger(__name__).warning("A worker could not start: %s", type(error).__name__)
+                worker.stop()
+                time.sleep(PATIENCE_SECONDS)
+        worker.stop()
+
+    def _serve_one(self, worker: Worker) -> None:
+        worker.start()
+        with self._lock:
+            self._ready.add(worker)
+            self._wait_until(lambda: self._next_job(worker) is not None)
+            if self._closed or (job := self._next_job(worker)) is None:
+                return
+            batch = job.pending.popleft()
+            run = Run(job, batch, job.seconds(batch), time.monotonic())
+            job.served += run.estimate
+            self._running.append(run)
+            if run.slow:
+                self._work_changed.notify_all()
+        outcomes = self._attempt(worker, run)
+        if outcomes is not None:
+            job.add(outcomes)
+        with self._lock:
+            self._running.remove(run)
+            job.served += run.seconds - run.estimate
+            if outcomes is None:
+                job.pending.appendleft(batch)
+            else:
+                measured = sum(outcome.seconds for outcome in outcomes) / job.experiment.batch_seconds(batch)
+                job.slowness = max(measured, 1)
+            for visitor, jobs in self.registry.watching.items():
+                if job in jobs:
+                    self._waiting_since[visitor] = time.monotonic()
+            if run.slow or outcomes is None:
+                self._work_changed.notify_all()
+
+    def _attempt(self, worker: Worker, run: Run) -> list[Outcome] | None:
+        """None if the run was given up. A worker that dies gets one more try."""
+        for _ in range(2):
+            try:
+                worker.start()
+                future = worker.submit(run.job.experiment, run.batch)
+                while not futures.wait([future], timeout=0.1).done:
+                    if self._should_give_up(run):
+                        self._restart(worker)
+                        return None
+                return future.result()
+            except Exception as error:
+                logging.getLogger(__name__).warning("A worker stopped: %s", type(error).__name__)
+                self._restart(worker)
+        run.job.error = LOST_WORKER
+        return None
+
+    def _restart(self, worker: Worker) -> None:
+        with self._lock:
+            self._ready.discard(worker)
+        worker.stop()
+
+    def _wait_until(self, condition: Callable[[], bool]) -> None:
+        with self._lock:
+            while not (self._closed or condition()):
+                # A batch also turns slow by the clock alone.
+                self._work_changed.wait(QUICK_SECONDS / 2 if self._running else None)
+
+    def _next_job(self, worker: Worker) -> Job | None:
+        slow_runs = sum(run.slow for run in self._running)
+        if worker is self.spare and not slow_runs and self._ready.issuperset(self.workers):
+            return None
+        quick_only = worker is self.spare or slow_runs >= self._slow_at_once
+        offers = [
+            (served, job.served + seconds, job)
+            for jobs in self.registry.watching.values()
+            for served in [sum(job.served for job in jobs)]
+            for job in jobs
+            if job.pending and job.error is None
+            for seconds in [job.seconds(job.pending[0])]
+            if seconds <= QUICK_SECONDS or not quick_only
+        ]
+        return min(offers, key=lambda offer: offer[:2])[2] if offers else None
+
+    def _should_give_up(self, run: Run) -> bool:
+        with self._lock:
+            if self._closed:
+                return True
+            if run.seconds < PATIENCE_SECONDS:
+                return False
+            return not self.registry.is_watched(run.job) or self._crowds_someone_out(run)
+
+    def _crowds_someone_out(self, run: Run) -> bool:
+        """Whether this is the newest of one visitor's long fits, while another has long had no worker."""
+        if not self._ready.issuperset(self.workers):
+            return False
+        newest_of_several = starved = False
+        for visitor, jobs in self.registry.watching.items():
+            runs = [other for other in self._running if other.job in jobs]
+            newest_of_several |= len(runs) > 1 and runs[-1] is run
+            waiting = not runs and any(job.pending and job.error is None for job in jobs)
+            starved |= waiting and time.monotonic() - self._waiting_since[visitor] > PATIENCE_SECONDS
+        return newest_of_several and starved
+
+
+_shared: Lab | None = None
+_shared_lock = threading.Lock()
+
+
+def shared_lab(make: Callable[[], Lab] = Lab.local) -> Lab:
+    """The one lab of this server. The first call makes it."""
+    global _shared
+    with _shared_lock:
+        if _shared is None:
+            _shared = make()
+        return _shared

@@ -1,0 +1,89 @@
+"""Places to run a batch: a process of our own, or a slot on someone else's executor."""
+
+import contextlib
+import os
+import signal
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from typing import Protocol
+
+import loky
+import psutil
+
+from ..experiments.plan import Experiment, Unit
+from ..experiments.rounds import Outcome, run_units
+
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Worker(Protocol):
+    def start(self) -> None:
+        """Return once a batch would begin at once."""
+
+    def submit(self, experiment: Experiment, units: Sequence[Unit]) -> Future[list[Outcome]]: ...
+
+    def stop(self) -> None:
+        """Give up what is running. `start` may follow."""
+
+
+class Process:
+    """Only killing a worker stops a fit, and that breaks its executor. So each has an executor to itself."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._executor: loky.ProcessPoolExecutor | None = None
+        self.pid: int | None = None
+
+    def start(self) -> None:
+        if self._executor is None:
+            self._executor = loky.ProcessPoolExecutor(max_workers=1, env=ONE_THREAD)
+            self.pid = self._executor.submit(_settle_in, os.getpid(), self._niceness).result()
+
+    def submit(self, experiment: Experiment, units: Sequence[Unit]) -> Future[list[Outcome]]:
+        assert self._executor is not None
+        return self._executor.submit(run_units, experiment, units)
+
+    def stop(self) -> None:
+        executor, self._executor, self.pid = self._executor, None, None
+        if executor is not None:
+            executor.shutdown(kill_workers=True)
+
+
+class Slot:
+    """One batch at a time on a shared executor. A batch that has begun there runs to its end."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self._future: Future[list[Outcome]] | None = None
+
+    def start(self) -> None:
+        """The executor's owner has started it."""
+
+    def submit(self, experiment: Experiment, units: Sequence[Unit]) -> Future[list[Outcome]]:
+        future = self._executor.submit(run_units, experiment, units)
+        self._future = future
+        future.add_done_callback(lambda _: setattr(self, "_future", None))
+        return future
+
+    def stop(self) -> None:
+        if future := self._future:
+            future.cancel()
+
+
+def _settle_in(server_pid: int, niceness: int) -> int:
+    """Runs in a new worker. Unpickling it has imported scikit-learn, which is most of the start-up."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
+    if hasattr(os, "nice"):
+        os.nice(niceness)  # the server answers visitors first
+    threading.Thread(target=_exit_with, args=(psutil.Process(server_pid),), daemon=True).start()
+    return os.getpid()
+
+
+def _exit_with(server: psutil.Process) -> None:
+    """A server that is killed cannot stop its workers, so they watch it."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(0)

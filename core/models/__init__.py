@@ -1,0 +1,1 @@
+"""The catalogue of models, and the fits that many values of a hyperparameter can share."""

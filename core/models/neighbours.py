@@ -1,0 +1,71 @@
+"""k-nearest neighbours for every k, from one query at the largest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..data.base import Array
+from .problem import Predictions, Problem
+
+DISTANCES_AT_ONCE = 2**16
+FEW_COLUMNS = 4
+
+
+def nearest(X: Array, query: Array, k: int) -> Array:
+    """The `k` nearest rows of `X` to each query, nearest first. The earlier row wins a tie.
+
+    Rounds shuffle their rows, so ties fall at random, yet in the same way for every k.
+    """
+    centre = X.mean(axis=0)
+    X, query = X - centre, query - centre
+    squares = (X**2).sum(axis=1)
+    # Positive floats sort as their bits do. With the row's number in the lowest bits, a plain sort gives
+    # the rows, and distances that differ only by rounding count as ties.
+    mask = (1 << max(len(X).bit_length(), 20)) - 1
+    rows = np.arange(len(X))
+    found = []
+    step = max(DISTANCES_AT_ONCE // len(X), 64)
+    for start in range(0, len(query), step):
+        keys = _squared_distances(query[start : start + step], X, squares).view(np.int64)
+        keys += mask // 2
+        keys &= ~mask
+        keys |= rows
+        if len(X) > 8 * k:
+            keys.partition(k - 1, axis=1)
+            keys = keys[:, :k]
+        keys.sort(axis=1)
+        found.append(keys[:, :k] & mask)
+    return np.vstack(found)
+
+
+def _squared_distances(query: Array, X: Array, squares: Array) -> Array:
+    if X.shape[1] <= FEW_COLUMNS:
+        return cdist(query, X, "sqeuclidean")
+    own = (query**2).sum(axis=1, keepdims=True)
+    distances = (-2 * query) @ X.T
+    distances += squares
+    distances += own
+    # The product rounds a distance of zero to either side of it.
+    return np.maximum(distances, 1e-14 * own, out=distances)
+
+
+def by_neighbours(estimator: Any, ks: Sequence[int], problem: Problem) -> Predictions:
+    k = np.array(ks)
+    if k.max() > len(problem.X):
+        raise ValueError(f"k = {k.max()} needs more than the {len(problem.X)} training rows.")
+    targets = problem.y.astype(np.int8) if problem.classes else problem.y
+    neighbours = targets[nearest(problem.X, problem.query, k.max()).T]
+    if not problem.classes:
+        return Predictions(neighbours.cumsum(axis=0)[k - 1] / k[:, None])
+    winners = np.zeros((len(k), len(problem.query)), np.int8)
+    most = np.zeros(winners.shape, np.int32)
+    shares = []
+    for label in range(problem.classes):
+        votes = (neighbours == label).cumsum(axis=0, dtype=np.int32)[k - 1]
+        winners[votes > most] = label  # as in scikit-learn, the first class wins a tied vote
+        np.maximum(most, votes, out=most)
+        if problem.wants_scores:
+            shares.append(votes / k[:, None])
+    return Predictions(winners, np.stack(shares, axis=-1) if shares else None)

@@ -1,0 +1,84 @@
+"""Explore: one model across a range of one hyperparameter."""
+
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from core import InputError
+from core.charts.curves import error_chart
+from core.charts.fit import fit_chart
+from core.charts.parts import parts_chart
+from core.charts.ratio import ratio_chart
+from core.diagnosis.answers import sweep_answer
+from core.experiments.sweep import Sweep, SweepSpec
+from ui.address import Address
+from ui.figures import ERROR_OR_SCORE, RATIO_OR_GAP, inspected_value, sweep_figures
+from ui.form import Form
+from ui.live import live
+from ui.model_controls import sweep_controls
+from ui.navigation import page
+from ui.panel import Panel
+
+VIEW_SETTINGS = ("pin", "at", "show", "measure", "present")
+
+
+def pinned_spec(form: Form, spec: SweepSpec) -> tuple[SweepSpec | None, list[str]]:
+    """A pin is the settings of another run, so that a link holds it too. Returns notices as well."""
+    query = form.read("pin", lambda text: (text, None), "", optional=True)
+    if not query:
+        return None, []
+    try:
+        pinned = sweep_controls(Form(Address(dict(parse_qsl(query))), draw=False))
+    except InputError:
+        return None, ["The pinned run cannot be repeated here, so it is hidden."]
+    if (pinned.param.label, pinned.metric) != (spec.param.label, spec.metric):
+        return None, ["The pinned run has another hyperparameter or metric, so it is hidden."]
+    return pinned, []
+
+
+def pin_button(form: Form) -> None:
+    pinned = "pin" in form.used
+    about = "Keep these curves as a faint overlay, with the axes held. Then change the data to see what moves."
+    if st.button("Unpin" if pinned else "Pin this run", icon=":material/keep:", help=about, width="stretch"):
+        query = urlencode({key: value for key, value in form.used.items() if key not in VIEW_SETTINGS})
+        form.address.change({"pin": None if pinned else query})
+        st.rerun()
+
+
+def draw(panel: Panel, results: list[Sweep]) -> None:
+    run = results[0]
+    sweep = run if run.usable.any() else None
+    pinned = next((result for result in results[1:] if result.usable.any()), None)
+    top, controls = st.container(), st.columns([10, 7, 3], vertical_alignment="center", gap="medium")
+    with controls[0]:
+        i = inspected_value(panel.form, run)
+    with controls[1]:
+        panel.status()
+    with controls[2]:
+        pin_button(panel.form)
+    with top:
+        panel.answer(sweep and sweep_answer(sweep, i))
+        sweep_figures(run, i)
+
+    left, right = st.container(key="first-row").columns(2, gap="medium")
+    with left:
+        scores = panel.view("show", ERROR_OR_SCORE) == "score"
+        chart = sweep and error_chart(sweep, i, scores=scores, pinned=pinned)
+        panel.chart("errors", chart, panel.view_switch("show", ERROR_OR_SCORE))
+    with right:
+        gap = panel.view("measure", RATIO_OR_GAP) == "gap"
+        chart = sweep and ratio_chart(sweep, i, gap=gap, pinned=pinned)
+        panel.chart("ratio", chart, panel.view_switch("measure", RATIO_OR_GAP))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        panel.chart("parts", sweep and parts_chart(sweep, i, pinned=pinned))
+    with right:
+        panel.chart("fit", sweep and fit_chart(sweep, i))
+    panel.closing([run], i)
+
+
+with page("explore") as form:
+    spec = sweep_controls(form)
+    pinned, notices = pinned_spec(form, spec)
+    form.notices += [*spec.notices, *notices]
+    live(form, [spec, *([pinned] if pinned else [])], draw)

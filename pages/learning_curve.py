@@ -1,0 +1,86 @@
+"""Learning curve: would more data help?"""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.charts.curves import learning_chart
+from core.charts.parts import learning_parts_charts
+from core.charts.ratio import learning_ratio_chart
+from core.diagnosis.answers import crossing, learning_answer
+from core.experiments.learning import LearningCurve, LearningSpec, default_sizes, learning_spec
+from core.experiments.plan import Plan
+from core.metrics import Metric
+from core.models.catalogue import models_for
+from core.models.setting import setting_for
+from ui.data_controls import Sidebar
+from ui.display import remarks
+from ui.figures import ERROR_OR_SCORE, RATIO_OR_GAP
+from ui.form import Form
+from ui.live import live
+from ui.model_controls import contrast, model_choice, param_values, side_setting
+from ui.navigation import page
+from ui.panel import Panel
+
+
+def controls(form: Form) -> list[LearningSpec]:
+    sidebar = Sidebar(form)
+    form = sidebar.form
+    plan = sidebar.plan(sidebar.data("spirals"))
+    shape = plan.shape
+    with sidebar.main:
+        model = model_choice(form, shape)
+        settings = [(model, param_values(form, model, shape))]
+        options = {"none": "Nothing"} | {id: other.name for id, other in models_for(shape).items()}
+        about = "Overlay a second setting, B, to see where a flexible model overtakes a simple one."
+        second = models_for(shape).get(form.choice("versus", "Compare with", options, "none", about))
+    if second:
+        main = contrast(second, shape)[1] if second is model else second.params[0].default_for(shape)
+        settings.append((second, side_setting(sidebar, second, shape, "second", main, "B")))
+
+    def build(plan: Plan, metric: Metric) -> list[LearningSpec]:
+        sizes = default_sizes(plan)
+        return [learning_spec(plan, metric, setting_for(m.id, params, shape), sizes) for m, params in settings]
+
+    return sidebar.finish(plan, build, all(model.probabilities for model, _ in settings))
+
+
+def draw(panel: Panel, curves: list[LearningCurve]) -> None:
+    ready = all(curve.usable.any() for curve in curves)
+    letters = "AB" if len(curves) > 1 else [""]
+    answer = learning_answer(curves[0]) if ready else None
+    panel.answer(replace(answer, text=f"For A: {answer.text}") if answer and len(curves) > 1 else answer)
+    left, right = st.columns([3, 2], vertical_alignment="center", gap="medium")
+    with left:
+        legend = [
+            f"{letter and letter + ': '}{c.spec.setting.description}."
+            for letter, c in zip(letters, curves, strict=True)
+        ]
+        remarks([" ".join([*legend, *([crossing(*curves)] if ready and len(curves) > 1 else [])])], "prose")
+    with right:
+        panel.status()
+    left, right = st.container(key="first-row").columns(2, gap="medium")
+    with left:
+        scores = panel.view("show", ERROR_OR_SCORE) == "score"
+        chart = learning_chart(curves, scores=scores) if ready else None
+        panel.chart("learning", chart, panel.view_switch("show", ERROR_OR_SCORE))
+    with right:
+        gap = panel.view("measure", RATIO_OR_GAP) == "gap"
+        chart = learning_ratio_chart(curves, gap=gap) if ready else None
+        panel.chart("learning-ratio", chart, panel.view_switch("measure", RATIO_OR_GAP))
+    charts = learning_parts_charts(curves) if ready else [None] * len(curves)
+    for column, letter, chart in zip(st.columns(len(curves), gap="medium"), letters, charts, strict=True):
+        with column:
+            panel.chart(f"learning-parts{letter}", chart, side=letter)
+    if ready and len(curves) > 1:
+        second = learning_answer(curves[1])
+        remarks([f"For B: {second.label}. {second.text}"], "prose")
+    panel.closing(curves)
+
+
+with page("learning_curve") as form:
+    specs = controls(form)
+    form.notices += [
+        f"{letter}: {n}" if len(specs) > 1 else n for letter, s in zip("AB", specs, strict=False) for n in s.notices
+    ]
+    live(form, specs, draw)

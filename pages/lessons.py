@@ -1,0 +1,4 @@
+from ui.navigation import page
+
+with page("lessons") as form:
+    pass

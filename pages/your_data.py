@@ -1,0 +1,4 @@
+from ui.navigation import page
+
+with page("your_data") as form:
+    pass

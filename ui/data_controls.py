@@ -1,0 +1,171 @@
+"""The controls for the data and its rounds, which every experiment page shares."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from core import InputError
+from core.data.base import Dataset
+from core.data.builtin import TABLES, builtin_table
+from core.data.generators import GENERATORS, SPACINGS, Generator
+from core.data.table import OWN_TABLE, Table
+from core.experiments.plan import MOST_SEED, Plan, default_metric, default_positive, default_rounds, plan_for
+from core.metrics import Metric, metrics_for
+from core.words import capital
+
+from .form import Form
+from .live import Spec, total_seconds
+from .visitor import current_visitor
+
+SIZES = (2, 4, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
+ROUNDS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 100, 200)
+TEST_SHARES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+FEWEST_SAMPLED = 100
+# Worker time that a run should take if the visitor has not chosen its rounds.
+BUDGET_SECONDS = 24
+NEEDS_FILE = (
+    "This link is for a table that its maker loaded, so it needs that file. Load the file on the Your data page, "
+    "then come back: the link's settings are kept."
+)
+Specs = TypeVar("Specs", bound=Sequence[Spec])
+
+
+class Sidebar:
+    """Three places for controls: the main ones, and two folds. With a hidden form there are none."""
+
+    def __init__(self, form: Form) -> None:
+        self.form = form.hidden() if form.presenting else form
+        self.main: AbstractContextManager[Any] = nullcontext()
+        self.resample: AbstractContextManager[Any] = nullcontext()
+        self.more: AbstractContextManager[Any] = nullcontext()
+        if self.form.draw:
+            self.main, self.resample = st.sidebar.container(), st.sidebar.container()
+            self.more = st.sidebar.expander("Rounds, seed and scaling")
+
+    def fold(self, label: str) -> AbstractContextManager[Any]:
+        return st.sidebar.expander(label) if self.form.draw else nullcontext()
+
+    def data(self, default: str) -> Dataset:
+        form, own = self.form, current_visitor().table
+        options = {id: f"{data.name} · generated" for id, data in GENERATORS.items()}
+        options |= {id: source.name for id, source in TABLES.items()}
+        if own or form.address.values.get("dataset") == OWN_TABLE:
+            options = {OWN_TABLE: f"Your table: {own.name}" if own else "Your table (not loaded)"} | options
+        with self.main:
+            shown = form.address.values.get("dataset", default)
+            source = GENERATORS.get(shown) or TABLES.get(shown)
+            about = "A generator draws fresh rows and knows the truth behind them. A table is split again and again."
+            id = form.choice(
+                "dataset",
+                "Dataset",
+                options,
+                default,
+                f"{source.about if source else ''} {about}",
+                sticky=True,
+            )
+            form.reset_when("dataset", id, ("features", "positive", "sample", "row", "x1", "x2"))
+            if id in GENERATORS:
+                return self._generator(GENERATORS[id])
+            if id == OWN_TABLE and own is None:
+                raise InputError(NEEDS_FILE)
+            return self._table(own if own and id == OWN_TABLE else builtin_table(id))
+
+    def _generator(self, data: Generator) -> Dataset:
+        form = self.form
+        sizes = [size for size in SIZES if size >= data.fewest_points]
+        n = form.slider("n", "Training rows", sizes, data.n, "How many rows each round draws to train on.")
+        noises = [round(data.most_noise * step / 20, 3) for step in range(21)]
+        about = "The standard deviation of the random error added to each row. No model can predict it."
+        noise = form.slider("noise", "Noise", noises, float(data.noise), about)
+        inputs = None
+        if data.inputs:
+            about = (
+                "Where the training rows fall. Random places leave gaps, in which a flexible fit swings wildly. "
+                "Fixed places are also the test inputs, as in textbook formulas."
+            )
+            with self.more:
+                inputs = form.choice("inputs", "Placing of the inputs", SPACINGS, data.inputs, about)
+        return data.configured(n, noise, inputs)
+
+    def _table(self, table: Table) -> Dataset:
+        form = self.form
+        ids = {self._id(table, i, feature.name): feature for i, feature in enumerate(table.features)}
+        chosen = form.several(
+            "features", "Features", {id: feature.label for id, feature in ids.items()},
+            list(ids) if len(ids) <= 7 else [], "The columns that the model may use. With none chosen, it uses all.",
+            placeholder=f"All {len(ids)}",
+        )  # fmt: skip
+        names = tuple(feature.name for id, feature in ids.items() if id in chosen or not chosen)
+        rows = len(table.y)
+        if rows > 2 * FEWEST_SAMPLED:
+            steps = [m * 10**p for p in range(2, 6) for m in (1, 2, 5) if m * 10**p < rows]
+            with self.more:
+                rows = form.slider(
+                    "sample", "Rows used", [*steps, rows], rows, "A stratified sample of the table runs faster.",
+                    show=lambda size: f"All {size:,}" if size == len(table.y) else f"{size:,}", optional=True,
+                )  # fmt: skip
+        if len(names) == len(ids) and rows == len(table.y):
+            return table
+        return current_visitor().remember((table, names, rows), lambda: table.with_features(names).sample(rows))
+
+    @staticmethod
+    def _id(data: Dataset, position: int, name: str) -> str:
+        """The names in a visitor's table stay out of links."""
+        return str(position + 1) if data.id == OWN_TABLE else name
+
+    def plan(self, data: Dataset) -> Plan:
+        """The plan, but for its metric and rounds, which depend on the models."""
+        form = self.form
+        with self.more:
+            seed = form.whole_number("seed", "Seed", 0, MOST_SEED, 0, "The same seed always gives the same numbers.")
+            share = 0.3
+            if not data.truth:
+                about = "The share of the rows that each round holds back for testing."
+                share = form.slider("test_share", "Test share", TEST_SHARES, share, about, show="{:.0%}".format)
+            about = "Give every numeric feature mean 0 and spread 1, as measured on the training rows."
+            scale = form.switch("scale", "Scale the features", data.scale, about)
+        with self.resample:
+            new_sample(form, seed, width="stretch")
+        return plan_for(data, seed=seed, test_share=share, scale=scale)[0]
+
+    def finish(self, plan: Plan, build: Callable[[Plan, Metric], Specs], probabilities: bool) -> Specs:
+        """Ask for the metric and the rounds, and build the page's experiments."""
+        form, data = self.form, plan.data
+        metrics = metrics_for(data.task, probabilities)
+        with self.main:
+            shown = metrics.get(form.address.values.get("metric", ""), default_metric(data))
+            about = f"How predictions are scored. {capital(shown.name)}: {shown.about}"
+            if data.classes and not probabilities:
+                about += " Log loss is not offered, because a chosen model gives no probabilities."
+            labels = {id: capital(metric.name) for id, metric in metrics.items()}
+            metric = metrics[form.choice("metric", "Metric", labels, default_metric(data).id, about)]
+            positive = self._positive(data) if metric.uses_positive else default_positive(data)
+        plan = replace(plan, positive=positive).scoring(metric)
+        specs = build(plan, metric)
+        most, a_round = default_rounds(data), total_seconds(specs) / plan.rounds
+        affordable = [rounds for rounds in (5, 10, 20, 30) if rounds * a_round <= BUDGET_SECONDS]
+        default = min(most, max([10 if data.truth else 5, *affordable]))
+        with self.more:
+            about = "Each round trains on other rows. More rounds give steadier means. Slow runs start with fewer."
+            rounds = form.slider("rounds", "Rounds", ROUNDS, default, about)
+        return specs if rounds == plan.rounds else build(replace(plan, rounds=rounds), metric)
+
+    def _positive(self, data: Dataset) -> int | None:
+        ids = [self._id(data, i, name) for i, name in enumerate(data.classes)]
+        default = default_positive(data)
+        options = dict(zip(ids, data.classes, strict=True))
+        if default is None:
+            options = {"average": "None: average over the classes"} | options
+        about = "The class that the metric looks for. Of two, it is the rarer unless you choose."
+        id = self.form.choice(
+            "positive", "Positive class", options, "average" if default is None else ids[default], about
+        )
+        return None if id == "average" else ids.index(id)
+
+
+def new_sample(form: Form, seed: int, **looks: Any) -> None:
+    about = "Move to the next seed, and so to other training and test rows."
+    form.button("New sample", {"seed": str((seed + 1) % MOST_SEED)}, icon=":material/casino:", help=about, **looks)

@@ -1,0 +1,125 @@
+"""Results that sharpen while rounds arrive."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import streamlit as st
+
+from core import InputError
+from core.experiments.plan import Experiment
+from core.experiments.tally import Summary
+from core.jobs.job import Job
+from core.jobs.lab import shared_lab
+
+from .display import remarks
+from .form import Form
+from .panel import Panel, Progress
+from .visitor import Visitor, current_visitor
+
+POLL_SECONDS = 0.5
+# A run that ends this soon is drawn once, whole. Otherwise its first round is drawn as soon as it comes.
+WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.3
+# Estimates are in worker time. They assume this many workers, so that a link behaves alike on any server.
+USUAL_WORKERS = 2
+LONG_RUN_SECONDS = 90
+
+
+class Spec(Protocol):
+    @property
+    def experiments(self) -> list[Experiment]: ...
+
+    def result(self, summaries: Sequence[Summary]) -> Any: ...
+
+
+def total_seconds(specs: Sequence[Spec]) -> float:
+    return sum(experiment.seconds for spec in specs for experiment in spec.experiments)
+
+
+def live(form: Form, specs: Sequence[Spec], draw: Callable[[Panel, list[Any]], None]) -> None:
+    """Run the specs, and call `draw` with their results so far until they end."""
+    form.show_notices()
+    visitor = current_visitor()
+    experiments = [experiment for spec in specs for experiment in spec.experiments]
+    keys = {experiment.key for experiment in experiments}
+    seconds = sum(e.seconds for e in experiments if e.key not in visitor.accepted) / USUAL_WORKERS
+    if seconds > LONG_RUN_SECONDS:
+        _offer_less(form, visitor, experiments, seconds)
+        return
+    visitor.accepted &= keys
+    if set(visitor.stopped) != keys:
+        visitor.stopped = {}
+    jobs = visitor.watch([] if visitor.stopped else experiments)
+    # In a crowd, redraws take the time that the fits need, so each visitor gets fewer.
+    crowd = max(1, shared_lab().busy_visitors / 4)
+    _wait(lambda: all(job.ended for job in jobs), WAIT_FOR_ALL * crowd)
+    _wait(
+        lambda: any(job.done or job.ended for job in jobs) or not jobs,
+        (WAIT_FOR_FIRST - WAIT_FOR_ALL) * crowd,
+    )
+    polling = not all(job.ended for job in jobs)
+    first_call = True
+
+    def stop_or_resume() -> None:
+        visitor.stopped = {job.experiment.key: job.summary() for job in jobs}
+        form.address.keep()
+        st.rerun()
+
+    @st.fragment(run_every=min(POLL_SECONDS * crowd, 2) if polling else None)
+    def redraw() -> None:
+        nonlocal first_call
+        if polling and not first_call and all(job.ended for job in jobs):
+            form.address.keep()
+            st.rerun()  # only a full run ends the polling
+        summaries = visitor.stopped or {job.experiment.key: job.summary() for job in jobs}
+        results = [spec.result([summaries[e.key] for e in spec.experiments]) for spec in specs]
+        try:
+            _check(jobs, results)
+            draw(
+                Panel(form, Progress(list(summaries.values()), bool(visitor.stopped), stop_or_resume)),
+                results,
+            )
+        except InputError as error:
+            remarks([str(error)], "problem")
+        if not first_call:
+            form.address.publish(form.used)
+        first_call = False
+
+    redraw()
+
+
+def _check(jobs: Sequence[Job], results: Sequence[Any]) -> None:
+    for job in jobs:
+        if job.error:
+            raise InputError(job.error)
+    for result in results:
+        if result.finished:
+            result.require_scores()
+
+
+def _wait(condition: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(seconds / 15)
+
+
+def _offer_less(form: Form, visitor: Visitor, experiments: Sequence[Experiment], seconds: float) -> None:
+    data, minutes = experiments[0].plan.data, round(seconds / 60)
+    duration = f"{minutes} minutes" if minutes < 120 else f"{round(minutes / 60):,} hours"
+    remarks(
+        [f"This run may take about {duration} on two cores. Fewer rounds or a narrower range would shorten it."],
+        "notice",
+    )
+    rows = len(data.reference_rows[1])
+    with st.container(horizontal=True):
+        if not data.truth and rows > 200:
+            # Time falls at least in proportion to the rows.
+            target = rows * LONG_RUN_SECONDS / 3 / seconds
+            sample = max(
+                [
+                    500 if rows > 500 else 100,
+                    *(m * 10**p for p in range(3, 6) for m in (1, 2, 5) if m * 10**p <= target),
+                ]
+            )
+            form.button(f"Use a sample of {sample:,} rows", {"sample": str(sample)}, type="primary")
+        st.button("Run it anyway", on_click=visitor.accepted.update, args=([e.key for e in experiments],))

@@ -1,0 +1,69 @@
+"""The pages of the app, and the frame that each is drawn in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core import InputError
+from core.jobs.lab import shared_lab
+
+from .address import current_address
+from .display import remarks
+from .form import Form
+from .room import room_tools
+from .visitor import current_visitor
+
+HERE = Path(__file__).parent
+STYLE, PRESENTING = ((HERE / name).read_text(encoding="utf-8") for name in ("style.css", "presenting.css"))
+PAGES = {
+    "explore": "Explore",
+    "bias_variance": "Bias and variance",
+    "compare": "Compare models",
+    "learning_curve": "Learning curve",
+    "lessons": "Lessons",
+    "your_data": "Your data",
+}
+
+
+def page_file(stem: str) -> Path:
+    return HERE.parent / "pages" / f"{stem}.py"
+
+
+def navigation() -> Any:
+    shared_lab()
+    st.session_state["navigated"] = True
+    pages = [st.Page(page_file(stem), title=title, default=stem == "explore") for stem, title in PAGES.items()]
+    return st.navigation(pages, position="top")
+
+
+@contextmanager
+def page(stem: str) -> Iterator[Form]:
+    """Yields the page's settings. Bad input ends the page with a message, and the settings are kept."""
+    if "navigated" not in st.session_state:
+        # With a folder named pages/, a cold server's first deep link skips app.py.
+        navigation()
+        st.rerun()
+    st.set_page_config(f"{PAGES[stem]} · Overfit Lab", ":material/ssid_chart:", layout="wide")
+    address, visitor = current_address(), current_visitor()
+    address.read_link()
+    form = Form(address)
+    presenting = form.hidden().switch("present", "", False, optional=True)
+    st.html(f"<style>{STYLE}{PRESENTING if presenting else ''}</style>")
+    tools, notices = st.container(key="room-tools", horizontal=True, gap="xsmall"), st.empty()
+    form.notice_place = notices
+    visitor.watched_this_run = False
+    complete = True
+    try:
+        yield form
+    except InputError as error:
+        remarks([str(error)], "problem")
+        complete = False
+    if not visitor.watched_this_run:
+        visitor.watch([])
+    form.show_notices()
+    address.publish(form.used, complete)
+    with tools:
+        room_tools(form, presenting)

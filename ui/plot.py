@@ -1,0 +1,30 @@
+"""Plotly figures that update in place. `st.plotly_chart` remounts on every change, and so blinks."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import plotly
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from core.charts.style import INK, Spec, to_json
+
+SCRIPT = (Path(__file__).parent / "plot.js").read_text(encoding="utf-8")
+PLOTLY_FOLDER = Path(plotly.__file__).parent / "package_data"
+OnPick = Callable[[dict[str, Any]], None]
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def _component() -> tuple[Any, str]:
+    # A component's folder is served as it is, which gets plotly.js to the browser once, with no internet.
+    library = f"component/{declare_component('plotly', path=PLOTLY_FOLDER).name}/plotly.min.js"
+    return st.components.v2.component("lab_plot", js=SCRIPT, isolate_styles=False), library
+
+
+def plot(key: str, figure: Spec | None, height: float, title: str, on_pick: OnPick | None = None) -> None:
+    """With no figure, the last one stays, dimmed. `on_pick` gets the x and y of a click, and its row."""
+    mount, library = _component()
+    data = {"library": library, "ink": INK, "height": height, "title": title, "picks": bool(on_pick)}
+    callbacks = {"on_pick_change": lambda: on_pick(st.session_state[key].get("pick") or {})} if on_pick else {}
+    mount(key=key, data=data | {"figure": figure and to_json(figure)}, **callbacks)
