@@ -13,24 +13,25 @@ from core.data.builtin import TABLES, builtin_table
 from core.data.generators import GENERATORS, SPACINGS, Generator
 from core.data.table import OWN_TABLE, Table
 from core.experiments.plan import MOST_SEED, Plan, default_metric, default_positive, default_rounds, plan_for
+from core.experiments.running import Spec, total_seconds
 from core.metrics import Metric, metrics_for
 from core.words import capital
 
 from .form import Form
-from .live import Spec, total_seconds
 from .visitor import current_visitor
 
 SIZES = (2, 4, 6, 8, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000)
 ROUNDS = (1, 2, 3, 5, 10, 15, 20, 30, 50, 100, 200)
 TEST_SHARES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 FEWEST_SAMPLED = 100
+TIED_TO_DATA = ("features", "positive", "sample", "row", "x1", "x2")
 # Worker time that a run should take if the visitor has not chosen its rounds.
 BUDGET_SECONDS = 24
 NEEDS_FILE = (
     "This link is for a table that its maker loaded, so it needs that file. Load the file on the Your data page, "
     "then come back: the link's settings are kept."
 )
-Specs = TypeVar("Specs", bound=Sequence[Spec])
+Specs = TypeVar("Specs", bound=Sequence[Spec[Any]])
 
 
 class Sidebar:
@@ -66,7 +67,7 @@ class Sidebar:
                 f"{source.about if source else ''} {about}",
                 sticky=True,
             )
-            form.reset_when("dataset", id, ("features", "positive", "sample", "row", "x1", "x2"))
+            form.reset_when("dataset", id, TIED_TO_DATA)
             if id in GENERATORS:
                 return self._generator(GENERATORS[id])
             if id == OWN_TABLE and own is None:
@@ -109,7 +110,9 @@ class Sidebar:
                 )  # fmt: skip
         if len(names) == len(ids) and rows == len(table.y):
             return table
-        return current_visitor().remember((table, names, rows), lambda: table.with_features(names).sample(rows))
+        return current_visitor().remember(
+            f"subset {form.draw}", (table, names, rows), lambda: table.with_features(names).sample(rows)
+        )
 
     @staticmethod
     def _id(data: Dataset, position: int, name: str) -> str:

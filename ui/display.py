@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
+import pandas as pd
 import streamlit as st
 
 from core.diagnosis.answers import Answer
 from core.diagnosis.findings import Finding
+from core.lessons.lesson import Card
 
-Kind = Literal["caption", "notice", "problem", "prose"]
+Kind = Literal["caption", "notice", "problem", "prose", "row-heading"]
 
 
 def remarks(sentences: Sequence[str], kind: Kind = "caption") -> None:
@@ -33,6 +35,18 @@ def finding_card(finding: Finding) -> None:
         f'<div class="lab-finding {finding.id}"><strong>{escape(finding.title)}</strong>'
         f"<p>{escape(finding.evidence)}</p><p><em>Next step:</em> {escape(finding.next_step)}</p></div>"
     )
+
+
+def cards(items: Sequence[Card], heading: str = "") -> None:
+    drawn = "".join(f'<figure><span aria-hidden="true">{c.emoji}</span>{escape(c.name)}</figure>' for c in items)
+    st.html(f'<div class="lab-cards">{heading and f"<strong>{escape(heading)}</strong>"}{drawn}</div>')
+
+
+def text_table(columns: Sequence[tuple[str, Any]]) -> None:
+    """Headings are set apart from the keys, because a user's column may have any name, even twice."""
+    frame = pd.DataFrame({f"c{i}": values for i, (_, values) in enumerate(columns)})
+    headings = {f"c{i}": heading for i, (heading, _) in enumerate(columns)}
+    st.dataframe(frame, hide_index=True, column_config=headings, row_height=28, placeholder="")
 
 
 def headline(title: str, line: str) -> None:

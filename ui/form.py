@@ -117,7 +117,7 @@ class Form:
         value = self.read(key, parse, default, sticky=sticky, optional=optional)
         widget: Any = st.segmented_control if buttons else st.selectbox
         looks |= {"required": True} if buttons else {}
-        labels = _distinct({text: options[option] for text, option in by_text.items()})
+        labels = distinct_labels({text: options[option] for text, option in by_text.items()})
         self.show(
             widget,
             key,
@@ -141,7 +141,7 @@ class Form:
                 raise ValueError(text)
             return known, None if known == asked else "names something that is not a choice here"
 
-        value, labels = self.read(key, parse, default), _distinct(options)
+        value, labels = self.read(key, parse, default), distinct_labels(options)
         self.show(
             st.multiselect,
             key,
@@ -181,7 +181,7 @@ class Form:
         help: str | None,
     ) -> None:  # fmt: skip
         """A slider with one handle, or with two if there are two keys."""
-        labels = _distinct({as_text(option): show(option) for option in options})
+        labels = distinct_labels({as_text(option): show(option) for option in options})
         shown = tuple(map(as_text, value)) if isinstance(key, tuple) else as_text(value)
         if len(labels) == 1:
             if self.draw:
@@ -221,7 +221,7 @@ class Form:
             st.button(label, on_click=self.address.change, args=(changes,), **looks)
 
 
-def _distinct(labels: Mapping[str, str]) -> dict[str, str]:
+def distinct_labels(labels: Mapping[str, str]) -> dict[str, str]:
     """Streamlit tells options apart by their labels."""
     seen: dict[str, str] = {}
     taken: set[str] = set()

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import streamlit as st
 
 from core import InputError
 from core.experiments.plan import Experiment
-from core.experiments.tally import Summary
+from core.experiments.running import Spec
 from core.jobs.job import Job
 from core.jobs.lab import shared_lab
 
@@ -25,18 +25,7 @@ USUAL_WORKERS = 2
 LONG_RUN_SECONDS = 90
 
 
-class Spec(Protocol):
-    @property
-    def experiments(self) -> list[Experiment]: ...
-
-    def result(self, summaries: Sequence[Summary]) -> Any: ...
-
-
-def total_seconds(specs: Sequence[Spec]) -> float:
-    return sum(experiment.seconds for spec in specs for experiment in spec.experiments)
-
-
-def live(form: Form, specs: Sequence[Spec], draw: Callable[[Panel, list[Any]], None]) -> None:
+def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any]], None]) -> None:
     """Run the specs, and call `draw` with their results so far until they end."""
     form.show_notices()
     visitor = current_visitor()

@@ -21,7 +21,9 @@ def model_choice(
     form: Form, shape: Shape, key: str = "model", label: str = "Model", default: str | None = None
 ) -> Model:
     models = models_for(shape)
-    default = default or ("polynomial" if "polynomial" in models and shape.one_input else "knn")
+    default = default or (
+        "polynomial" if "polynomial" in models and shape.one_input else "tree" if shape.of_table else "knn"
+    )
     about = models.get(form.address.values.get(key, ""), models[default]).about
     options = {id: model.name for id, model in models.items()}
     return models[form.choice(key, label, options, default, about, sticky=key == "model")]

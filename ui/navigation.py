@@ -17,7 +17,8 @@ from .room import room_tools
 from .visitor import current_visitor
 
 HERE = Path(__file__).parent
-STYLE, PRESENTING = ((HERE / name).read_text(encoding="utf-8") for name in ("style.css", "presenting.css"))
+# The icon is our own because Streamlit fetches a Material one from another site.
+STYLE, PRESENTING, ICON = ((HERE / name).read_text("utf-8") for name in ("style.css", "presenting.css", "icon.svg"))
 PAGES = {
     "explore": "Explore",
     "bias_variance": "Bias and variance",
@@ -46,7 +47,7 @@ def page(stem: str) -> Iterator[Form]:
         # With a folder named pages/, a cold server's first deep link skips app.py.
         navigation()
         st.rerun()
-    st.set_page_config(f"{PAGES[stem]} · Overfit Lab", ":material/ssid_chart:", layout="wide")
+    st.set_page_config(f"{PAGES[stem]} · Overfit Lab", ICON, layout="wide")
     address, visitor = current_address(), current_visitor()
     address.read_link()
     form = Form(address)

@@ -95,8 +95,8 @@ class Panel:
         scale = PRESENTING_SCALE if self.form.presenting else 1
         figure = chart and (chart.figure if scale == 1 else enlarged(chart.figure, scale))
         plot(key, figure, height * scale, title, on_pick)
-        if heading or (chart and chart.notes):
-            remarks(chart.notes if chart else [])
+        if heading or (chart and chart.captions):
+            remarks(chart.captions if chart else [])
 
     def view_switch(self, key: str, options: dict[str, str]) -> Callable[[], Any]:
         """The control for a two-way view. Its value is read with `view`, before the chart is made."""

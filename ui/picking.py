@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from core.data.grid import Grid
@@ -13,6 +12,7 @@ from core.experiments.points import OnRows
 from core.experiments.result import Result
 from core.words import number
 
+from .display import text_table
 from .form import Form, as_text, within
 from .plot import OnPick
 
@@ -28,15 +28,15 @@ def on_pick(form: Form) -> OnPick:
     return pick
 
 
-def picked_point(form: Form, grid: Grid, shares: Sequence[float] = (0.75, 0.5)) -> tuple[int, str]:
-    """The grid point nearest to the sliders, and its coordinates in words. `shares` place the default."""
+def picked_point(form: Form, grid: Grid) -> tuple[int, str]:
+    """The grid point nearest to the sliders, and its coordinates in words."""
     places, words = [], []
     for i, (column, feature, values) in enumerate(
         zip(st.columns(len(grid.axes), gap="medium"), grid.features, grid.axes, strict=True)
     ):
         steps = [round(float(value), 2) + 0.0 for value in values]
         with column:
-            default = steps[int(shares[i] * len(steps))]
+            default = steps[int((0.75 if len(grid.axes) == 1 else 0.5) * len(steps))]
             value = form.slider(
                 f"x{i + 1}",
                 f"Pick a point: {feature.name}",
@@ -75,15 +75,8 @@ def extreme_rows(result: Result, seen: OnRows) -> None:
                 for f, values in zip(data.features[:30], seen.X[top].T, strict=False)
             ),
         ]
-        # A feature may be named like one of our columns, so the headings are set apart from the keys.
-        frame = pd.DataFrame({f"c{i}": values for i, (_, values) in enumerate(columns)})
         st.markdown(f"Rows with the most {name}")
-        st.dataframe(
-            frame,
-            hide_index=True,
-            column_config={f"c{i}": label for i, (label, _) in enumerate(columns)},
-            row_height=28,
-        )
+        text_table(columns)
 
 
 def _cells(values: np.ndarray, names: Sequence[str]) -> list[str]:

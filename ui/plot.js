@@ -22,7 +22,10 @@ async function draw(chart) {
   chart.drawn = state;
   const { data, layout, frames } = JSON.parse(figure, (_, value) => (value === ink ? colour : value));
   const config = { displayModeBar: false, showTips: false };
-  await Plotly.react(chart, { data, layout: { ...layout, width }, frames: frames ?? [], config });
+  // A figure that cannot shrink to a phone scrolls sideways.
+  const least = layout.meta?.least_width ?? 0;
+  chart.style.overflowX = least > width ? "auto" : "hidden";
+  await Plotly.react(chart, { data, layout: { ...layout, width: Math.max(width, least) }, frames: frames ?? [], config });
 }
 
 function clickedPoint(chart, event) {
@@ -57,6 +60,7 @@ function create(parent) {
 
 export default async function ({ data, parentElement, setTriggerValue }) {
   const chart = parentElement.querySelector(".lab-plot") ?? create(parentElement);
+  if (data.version < chart.wanted?.version) return;
   chart.wanted = data;
   chart.pick = (point) => setTriggerValue("pick", point);
   chart.ariaLabel = data.title;

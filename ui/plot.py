@@ -1,5 +1,6 @@
 """Plotly figures that update in place. `st.plotly_chart` remounts on every change, and so blinks."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -27,4 +28,13 @@ def plot(key: str, figure: Spec | None, height: float, title: str, on_pick: OnPi
     mount, library = _component()
     data = {"library": library, "ink": INK, "height": height, "title": title, "picks": bool(on_pick)}
     callbacks = {"on_pick_change": lambda: on_pick(st.session_state[key].get("pick") or {})} if on_pick else {}
-    mount(key=key, data=data | {"figure": figure and to_json(figure)}, **callbacks)
+    drawn = figure and to_json(figure)
+    mount(key=key, data=data | {"figure": drawn, "version": _version(key, hash((drawn, height)))}, **callbacks)
+
+
+def _version(key: str, digest: int) -> int:
+    """Rises with each change. The browser can run a component's updates out of order, and must keep the newest."""
+    versions: dict[str, tuple[int, int]] = st.session_state.setdefault("plot-versions", {})
+    if versions.get(key, (None,))[0] != digest:
+        versions[key] = digest, time.time_ns() // 1000
+    return versions[key][1]

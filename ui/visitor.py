@@ -17,7 +17,6 @@ from core.jobs.lab import shared_lab
 T = TypeVar("T")
 # Long enough for a dropped connection to come back.
 GRACE_SECONDS = 60
-REMEMBERED = 6
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +24,8 @@ class Upload:
     name: str
     content: bytes
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    # The visitor's choices of sheet, header and so on.
+    reading: dict[str, Any] = field(default_factory=dict)
 
 
 class Visitor:
@@ -32,25 +33,31 @@ class Visitor:
         self.id = uuid.uuid4().hex
         self.upload: Upload | None = None
         self.table: Table | None = None
-        # The visitor's choices about the upload. They hold its column names, so they stay out of the address.
-        self.table_choices: dict[str, Any] = {}
+        # Choices about the columns, by their names, so that a corrected file finds them again.
+        self.table_choices: dict[tuple[str, ...], dict[str, Any]] = {}
         # The rounds as they stood when Stop was pressed, by experiment.
         self.stopped: dict[str, Summary] = {}
         # The long run that the visitor has agreed to wait for.
         self.accepted: set[str] = set()
         self.watched_this_run = False
-        self._remembered: dict[Hashable, Any] = {}
+        self._remembered: dict[str, tuple[Hashable, Any]] = {}
         self._farewell: threading.Timer | None = None
 
     def watch(self, experiments: Sequence[Experiment]) -> list[Job]:
         self.watched_this_run = True
         return shared_lab().watch(self.id, experiments)
 
-    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
-        """A small cache that goes with the visitor, unlike `st.cache_data`."""
-        value: T = self._remembered.pop(key) if key in self._remembered else make()
-        self._remembered = dict([*self._remembered.items(), (key, value)][-REMEMBERED:])
+    def remember(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
+        """A cache of one value a slot. It goes with the visitor, unlike `st.cache_data`."""
+        if slot not in self._remembered or self._remembered[slot][0] != key:
+            self._remembered.pop(slot, None)
+            self._remembered[slot] = key, make()
+        value: T = self._remembered[slot][1]
         return value
+
+    def use_table(self, table: Table) -> None:
+        self.table = table
+        shared_lab().forget(self.id)
 
     def drop_table(self) -> None:
         self.upload = self.table = None

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..data.base import Array
 from ..experiments import statistics
+from ..experiments.comparison import Comparison
 from ..experiments.result import Result
 from ..metrics import Metric
 from ..models.params import Param
@@ -16,7 +17,7 @@ from ..words import capital
 from .style import Spec, axis, short, text, ticks
 
 SIZE = Param(name="size", label="Training rows", about="", scale="log", integer=True, default=None)
-ROUND_TOPS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
+ROUND_TOPS = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9, 10)
 MOST_TICKS = 8
 
 
@@ -82,14 +83,14 @@ def round_up(value: float) -> float:
 
 def steady_top(first: float, now: float) -> float:
     """The top that the first round suggests, kept for as long as it suits the mean of all rounds."""
-    top = round_up(1.2 * first)
+    top = round_up(1.18 * first)
     return top if 1.03 * now <= top <= 2.2 * now else round_up(1.1 * now)
 
 
-def error_reach(errors: Array, constant: float, best: float) -> float:
+def error_reach(errors: Array, constant: float, best: float, headroom: float) -> float:
     """How high an axis of these errors must reach. Explosions are cut off, or they would flatten the U."""
     peak = np.nanmax(errors, initial=0)
-    peak = min(peak, max(1.1 * constant, 2 * best))
+    peak = min(peak, max(headroom * constant, 2 * best))
     return float(max(peak, constant) if constant <= 2 * peak or peak == 0 else peak)
 
 
@@ -97,11 +98,13 @@ def error_top(results: Sequence[Result], metric: Metric, at_least: float = 0) ->
     """`at_least` is a further error that the axis should hold."""
     tests, trains = ([result.errors(side, metric) for result in results if result.usable.any()] for side in (1, 0))
     constants = results[0].constant_errors(metric)
+    headroom = 2.5 if isinstance(results[0], Comparison) else 1.1  # bars have no U to flatten
 
     def reach(rounds: slice) -> float:
         test, train = (np.concatenate([statistics.mean(e[rounds]) for e in side]) for side in (tests, trains))
         constant = float(np.nan_to_num(statistics.mean(constants[rounds])))
-        return error_reach(np.concatenate([test, train, [at_least]]), constant, np.nanmin(test, initial=np.inf))
+        errors = np.concatenate([test, train, [at_least]])
+        return error_reach(errors, constant, np.nanmin(test, initial=np.inf), headroom)
 
     return steady_top(reach(slice(1)), reach(slice(None)))
 

@@ -15,12 +15,13 @@ from ..experiments.sweep import Sweep
 from ..metrics import Metric
 from ..words import capital, number
 from .axes import SIZE, Scale, ValueAxis, error_top, scale_for
+from .baselines import baselines
 from .style import (
     BIAS,
     CLEAR,
     GOOD,
     INK,
-    NOISE,
+    OFF_SCALE,
     TEST,
     TRAIN,
     VARIANCE,
@@ -31,7 +32,6 @@ from .style import (
     faded,
     figure,
     label,
-    level,
     line,
     text,
     upright,
@@ -39,8 +39,8 @@ from .style import (
 
 ABOUT = (
     "Train is the error on the rows that the model was fitted to, and test is the error on rows that it has "
-    "not seen. Lines are means over the rounds, and bands show one standard deviation of the rounds either "
-    "way. The constant predictor always gives the same answer. The noise floor is the error of the truth itself."
+    "not seen. Lines are means over the rounds, and bands hold the middle 80% of the rounds. A few wild "
+    "rounds can pull a mean out of its band. The constant predictor always gives the same answer. The noise floor is the error of the truth itself."
 )
 ZONE_COLOURS = {Verdict.UNDERFIT: BIAS, Verdict.OVERFIT: VARIANCE}
 
@@ -63,9 +63,14 @@ def held_top(sweep: Sweep, pinned: Sweep | None, metric: Metric) -> float:
 
 
 def error_chart(
-    sweep: Sweep, inspected: int | None = None, *, scores: bool = False, pinned: Sweep | None = None,
+    sweep: Sweep,
+    inspected: int | None = None,
+    *,
+    scores: bool = False,
+    pinned: Sweep | None = None,
     top: float | None = None,
-) -> Chart:  # fmt: skip
+    zones: bool = True,
+) -> Chart:
     x_axis, scale = sweep_axis(sweep, pinned), scale_for(sweep, scores)
     x, top = x_axis.places(sweep.values), top or held_top(sweep, pinned, sweep.metric)
     traces = _train_and_test(sweep, x, scale, top)
@@ -82,8 +87,10 @@ def error_chart(
         )
         shown = scale(sweep.metric.error(sweep.test))
         traces += [dots(x[[i]], shown[[i]], marker, name) for name, i, marker in marks]
-    shapes, labels = _zones(sweep, x, x_axis, scale)
-    _add_baselines(sweep, scale, top, shapes, labels)
+    shapes, labels = baselines([sweep], x_axis, scale, top)
+    if zones:
+        shading, names = _zones(sweep, x, x_axis, scale)
+        shapes, labels = shapes + shading, labels + names
     if inspected is not None:
         shapes.append(upright(x[inspected]))
     note = None if inspected is None else training_error_note(sweep, inspected)
@@ -97,9 +104,7 @@ def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> 
     for curve, letter, dash in zip(curves, "AB", ("solid", "dash"), strict=False):
         suffix = f" {letter}" if len(curves) > 1 else ""
         traces += _train_and_test(curve, x_axis.places(curve.sizes), scale, top, suffix, dash)
-    shapes: list[Spec] = []
-    labels: list[Spec] = []
-    _add_baselines(curves[0], scale, top, shapes, labels)
+    shapes, labels = baselines(curves, x_axis, scale, top)
     drawn = figure(traces, x_axis.spec, axis(scale.title, scale.span(top)), shapes=shapes, annotations=labels)
     return Chart(f"Train and test {'score' if scores else 'error'}", ABOUT, drawn)
 
@@ -115,13 +120,13 @@ def _train_and_test(
         (rounds.TEST, TEST, "Test", "circle"),
     ):
         errors = result.errors(side)[:, order]
-        mean, spread = statistics.mean(errors), statistics.spread(errors)
+        mean, low, high = statistics.mean(errors), statistics.quantile(errors, 0.1), statistics.quantile(errors, 0.9)
         tips = [
-            f"{value}<br>{name}{suffix} {scale.name} {number(shown)}<br>Spread over rounds {number(sd)}"
-            for value, shown, sd in zip(names, scale(mean), abs(scale.factor) * spread, strict=True)
+            f"{value}<br>{name}{suffix} {scale.name} {number(shown)}<br>Most rounds: {number(a)} to {number(b)}"
+            for value, shown, a, b in zip(names, scale(mean), *np.sort([scale(low), scale(high)], axis=0), strict=True)
         ]
         known = ~np.isnan(mean)
-        edges = np.clip(np.concatenate([(mean + spread)[known], (mean - spread)[known][::-1]]), 0, 50 * top)
+        edges = np.minimum(np.concatenate([high[known], low[known][::-1]]), 50 * top)
         fill = faded(colour, 0.16 if dash == "solid" else 0.08)
         bands.append(
             line(np.concatenate([x[known], x[known][::-1]]), scale(edges), CLEAR, fill="toself", fillcolor=fill)
@@ -136,7 +141,7 @@ def _train_and_test(
 
 def off_scale(x: Array, edge: float, tips: Sequence[str], colour: str, above: bool = True) -> Spec:
     marker = {"symbol": "triangle-up" if above else "triangle-down", "size": 10, "color": colour}
-    return dots(x, np.full(len(x), edge), marker, "Off the scale", tips, cliponaxis=False)
+    return dots(x, np.full(len(x), edge), marker, OFF_SCALE, tips, cliponaxis=False, showlegend=False)
 
 
 def _overlay(pinned: Sweep, x: Array, scale: Scale, top: float) -> list[Spec]:
@@ -173,19 +178,3 @@ def _zones(sweep: Sweep, x: Array, x_axis: ValueAxis, scale: Scale) -> tuple[lis
         anchor = {"x": (start + end) / 2, "textangle": -90} if narrow else {"x": start, "xanchor": "left"}
         labels.append(label(capital(verdict), yref="paper", **place, **anchor))  # type: ignore[arg-type]
     return shapes, labels
-
-
-def _add_baselines(result: Result, scale: Scale, top: float, shapes: list[Spec], labels: list[Spec]) -> None:
-    constant, floor = result.metric.error(np.array([result.constant, result.floor]))
-    inward, outward = ("top", "bottom") if scale.rises else ("bottom", "top")
-    if constant <= top:
-        shapes.append(level(scale(constant)))
-        side = inward if constant > 0.15 * top else outward
-        labels.append(label("Constant predictor", 0.45, scale(constant), xref="paper", yanchor=side))
-    elif not np.isnan(constant):
-        words = f"Constant predictor {number(float(scale(constant)))} {'↑' if scale.rises else '↓'}"
-        labels.append(label(words, 1, scale(0.92 * top), xref="paper", xanchor="right", yanchor=inward))
-    if floor <= top:
-        shapes.append(level(scale(floor), NOISE, "dot"))
-        side = outward if floor < 0.07 * top or result.metric.error(result.test).min() > floor + 0.12 * top else inward
-        labels.append(label("Noise floor", 0, scale(floor), xref="paper", xanchor="left", yanchor=side))

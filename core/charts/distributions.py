@@ -44,7 +44,7 @@ def rows_chart(data: Dataset, seen: OnRows, picked: int | None = None) -> Chart:
     if data.classes:
         x = jittered(seen.actual)
         y = (seen.fits == seen.actual).sum(axis=0) / statistics.count(seen.fits)
-        traces = [dots(x, y, {"color": faded(BIAS, 0.7), "size": 6}, "A row", tips, customdata=seen.numbers)]
+        traces = [dots(x, y, {"color": faded(BIAS, 0.7), "size": 6}, None, tips, customdata=seen.numbers)]
         x_axis = axis(f"Actual {short(data.target)}", (-0.5, len(data.classes) - 0.5), **category_ticks(data.classes))
         y_axis = axis("Share of fits that are right", (-0.05, 1.05))
         about = (

@@ -27,6 +27,7 @@ from .style import (
     Chart,
     Spec,
     axis,
+    blank,
     dots,
     faded,
     figure,
@@ -50,8 +51,7 @@ def fit_chart(result: Result, i: int, number: int = 0) -> Chart:
     data, summary = result.data, result.summaries[0]
     title = f"The fit at {result.names[i]}"
     if np.isnan(result.by_round(0, result.loss)[number, i]):
-        blank = axis(visible=False)
-        return Chart(title, ABOUT, figure([], blank, blank), ["This fit failed, so there is nothing to draw."])
+        return Chart(title, ABOUT, blank(), ["This fit failed, so there is nothing to draw."])
     picture, notes = summary.pictures[number], []
     if (grid := grid_for(data)) and np.isnan(picture.rows.X_train).any():
         notes.append("Rows that lack one of these inputs are fitted, but cannot be drawn.")

@@ -51,9 +51,13 @@ def class_dots(data: Dataset, X: Array, y: Array, size: float = 7) -> list[Spec]
     places = coordinates(X, data.features)
     across, up = places if len(places) == 2 else (places[0], jittered(y, 1))
     return [
-        dots(across[y == label], up[y == label], class_marker(label, size), short(name, 18))
+        dots(across[y == label], up[y == label], class_marker(label, size), _in_legend(name))
         for label, name in enumerate(data.classes)
     ]
+
+
+def _in_legend(name: str) -> str:
+    return short(f"Class {name}" if name.isdigit() else name, 18)
 
 
 def regions(grid: Grid, labels: Array, classes: int) -> Spec:

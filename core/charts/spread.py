@@ -104,6 +104,19 @@ def boundaries_chart(data: Dataset, seen: OnGrid, point: int | None = None, step
     return Chart("Boundaries from many training sets", about, drawn)
 
 
+def boundary_density_chart(data: Dataset, seen: OnGrid) -> Chart:
+    grid = seen.grid
+    fits = np.array([grid.as_image(fit) for fit in seen.fits])
+    crossed = (fits[:, :-1, :-1] != fits[:, 1:, :-1]) | (fits[:, :-1, :-1] != fits[:, :-1, 1:])
+    # The square root keeps a stray boundary visible beside many that coincide.
+    shade = np.sqrt(crossed.mean(axis=0)).round(2)
+    centres = [(values[1:] + values[:-1]) / 2 for values in grid.axes]
+    density = image(centres, shade, [[0, faded(VARIANCE, 0)], [1, VARIANCE]], (0, 0.55))
+    about = "Where the fitted boundaries fall. A wide haze is variance. A band away from the dashed line is bias."
+    drawn = figure([density, *truth_trace(data, grid)], input_axis(grid, 0), input_axis(grid, 1))
+    return Chart("Density of the boundaries", about, drawn)
+
+
 def disagreement_chart(data: Dataset, seen: OnGrid, point: int | None = None) -> Chart:
     share = 1 - votes(seen.fits, len(data.classes)).max(axis=0) / len(seen.fits)
     about = "The share of fits that differ from their own majority at each point. This is where variance acts."
@@ -172,6 +185,6 @@ def _add_steps(drawn: Spec, seen: OnGrid, traces_for: Callable[[int], list[Spec]
     drawn["layout"]["sliders"] = [{
         "steps": [{"label": name, "method": "animate", "args": [[name], at_once]} for name in names],
         "currentvalue": {"prefix": "Show one training set: ", "font": {"color": INK, "size": 13}, "offset": 4},
-        "font": {"color": CLEAR, "size": 1}, "pad": {"t": 46}, "ticklen": 0, "minorticklen": 0, "bgcolor": NOISE,
+        "font": {"color": CLEAR, "size": 1}, "pad": {"t": 54}, "ticklen": 0, "minorticklen": 0, "bgcolor": NOISE,
         "bordercolor": GRID, "transition": {"duration": 0},
     }]  # fmt: skip

@@ -7,7 +7,7 @@ counts when a class redraws twice a second. The tests check each against the sch
 import html
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, final
 
 import numpy as np
@@ -38,7 +38,8 @@ CLASSES = (
 )
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "x", "star")
 FONT_SIZE = 13
-HEIGHT = 310
+HEIGHT = 330
+OFF_SCALE = "Off the scale"
 
 
 @final
@@ -50,6 +51,12 @@ class Chart:
     about: str
     figure: Spec
     notes: Sequence[str] = ()
+
+    @property
+    def captions(self) -> list[str]:
+        # Not in the legend, which would grow by a line and move the plot when the first triangle came.
+        marked = any(trace.get("name") == OFF_SCALE for trace in self.figure["data"])
+        return [" ".join(words)] if (words := [*["Triangles mark values off the scale."] * marked, *self.notes]) else []
 
 
 def text(words: Any) -> str:
@@ -81,6 +88,7 @@ def axis(title: str = "", span: Iterable[float] | None = None, **more: Any) -> S
         "gridcolor": GRID,
         "zeroline": False,
         "fixedrange": True,
+        "ticklabelstandoff": 3,
         "exponentformat": "power",
         **({} if span is None else {"range": [float(end) for end in span]}),
         **more,
@@ -112,6 +120,10 @@ def figure(traces: Sequence[Spec], xaxis: Spec, yaxis: Spec, height: int = HEIGH
             **layout,
         },
     }  # fmt: skip
+
+
+def blank() -> Spec:
+    return figure([], axis(visible=False), axis(visible=False))
 
 
 def _trace(kind: str, x: Any, y: Any, name: str | None, hover: Sequence[str] | None, more: Spec) -> Spec:
@@ -188,6 +200,13 @@ def enlarged(spec: Any, factor: float, parent: str = "") -> Any:
         key: value * factor if key in grown.get(parent, ()) else enlarged(value, factor, key)
         for key, value in spec.items()
     }
+
+
+def compact(chart: Chart, title: str, height: int = 200) -> Chart:
+    """For three or four charts in a row. There is no room for a legend, so the row's heading stands in."""
+    small = {"height": height, "margin": {"l": 46, "r": 6, "t": 8, "b": 38}, "showlegend": False}
+    layout = chart.figure["layout"] | small | {"font": chart.figure["layout"]["font"] | {"size": FONT_SIZE - 2}}
+    return replace(chart, title=title, figure=chart.figure | {"layout": layout})
 
 
 def to_json(spec: Spec) -> str:

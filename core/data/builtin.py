@@ -161,7 +161,7 @@ def _from_sklearn(source: Source) -> tuple[dict[str, Column], Column]:
     loaded = getattr(datasets, str(source.loader))(**source.arguments)
     if isinstance(loaded, tuple):
         X, y = loaded
-        return {f"feature_{i + 1}": (column, ()) for i, column in enumerate(X.T)}, (y, ("A", "B"))
+        return {f"feature_{i + 1}": (column, ()) for i, column in enumerate(X.T)}, (y, ("0", "1"))
     classes = tuple(_in_words(str(name)) for name in loaded.get("target_names", ()))
     columns = zip(loaded.feature_names, loaded.data.T, strict=True)
     return {str(name): (column, ()) for name, column in columns}, (loaded.target, classes)

@@ -26,6 +26,12 @@ class Encoder:
         seen = {i: np.unique(X[:, i]) for i, feature in enumerate(features) if feature.categories}
         self._codes = {i: codes[1:] if len(codes) == 2 else codes for i, codes in seen.items()}
 
+    @property
+    def sources(self) -> list[tuple[int, int | None]]:
+        """For each encoded column, its feature's position, and the category that it marks."""
+        marks = [(i, int(code)) for i, codes in self._codes.items() for code in codes]
+        return [*((i, None) for i in self._numeric), *marks]
+
     def __call__(self, X: Array) -> Array:
         numbers = (self._filled(X[:, self._numeric]) - self._mean) / self._sd
         return np.hstack([numbers, *(X[:, [i]] == codes for i, codes in self._codes.items())])

@@ -153,7 +153,7 @@ class Clouds(Generator):
     covariances: tuple[Covariance, Covariance] = (ROUND_CLOUD, ROUND_CLOUD)
     features: tuple[Feature, ...] = (Feature("x1", "Input x1"), Feature("x2", "Input x2"))
     target: str = "Class"
-    classes: tuple[str, ...] = ("A", "B")
+    classes: tuple[str, ...] = ("0", "1")
 
     def true_values(self, X: Array) -> Array:
         """Bayes' rule. A class's density is the mean of Gaussians along its curve."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..decomposition import Parts
 from ..experiments import statistics
-from ..experiments.choosing import Verdict
+from ..experiments.choosing import NEGLIGIBLE_SHARE_OF_GAIN, Verdict
 from ..experiments.comparison import Comparison
 from ..experiments.learning import WORTHWHILE, LearningCurve, Outlook
 from ..experiments.result import Result
@@ -81,6 +81,14 @@ def _good(sweep: Sweep, i: int) -> str:
     )
     if i == r:
         first = f"{name} is the simplest choice that tests about as well as any: test {metric} {show(sweep.test[i])}."
+        best, errors = sweep.best_index, sweep.metric.error(sweep.test)
+        if errors[i] > 1.25 * errors[best] + sweep.zone.uncertainty:
+            # The zone then rests on the gain over a constant, and "about as well" would hide a large factor.
+            first = (
+                f"{name} is the simplest choice with {1 - NEGLIGIBLE_SHARE_OF_GAIN:.0%} of the best gain over a "
+                f"constant answer: test {metric} {show(sweep.test[i])}, against {show(sweep.test[best])} at "
+                f"{sweep.names[best]}."
+            )
         clauses = _around_the_zone(sweep)
     else:
         first = (
@@ -88,7 +96,8 @@ def _good(sweep: Sweep, i: int) -> str:
             f"at the recommended {_bare(sweep.names[r])}."
         )
         clauses = []
-        if gap_is_wider(sweep, i, r) and sweep.gap[i] - sweep.gap[r] > sweep.zone.tolerance:
+        gain = max(0, *-np.diff(sweep.metric.error(sweep.test)[[r, i]]))
+        if gap_is_wider(sweep, i, r) and sweep.gap[i] - sweep.gap[r] > sweep.zone.tolerance + gain:
             clauses = [
                 f"it memorises more and gains nothing worth having, with a gap of {show(sweep.gap[i])} against "
                 f"{show(sweep.gap[r])}"
@@ -140,12 +149,19 @@ def comparison_answer(result: Comparison) -> Answer:
     restraint = f"gap {show(result.gap[chosen])}"
     if not np.isnan(result.ratio[result.tied_with_best & result.beats_constant]).any():
         restraint = f"ratio {result.ratio[chosen]:.3f}"
-    rivals = "Of these" if result.beats_constant[result.tied_with_best].all() else "Of those with a signal"
-    return Answer(
-        "Recommended", "good",
-        f"Choose {names[chosen]}. {lead}, but the paired rounds cannot tell it from {listed(tied, 'or')}; "
-        f"{rivals.lower()}, {names[chosen]} overfits least ({restraint}).",
-    )  # fmt: skip
+    with_signal = "" if result.beats_constant[result.tied_with_best].all() else " with a signal"
+    if chosen == best:
+        text = (
+            f"{lead}. The paired rounds cannot tell it from {listed(tied, 'or')}, but of these models{with_signal} it "
+            f"also overfits least ({restraint})."
+        )
+    else:
+        text = (
+            f"{names[chosen]}: of the {len(tied) + 1} models that the paired rounds cannot tell from the best, it is "
+            f"the one{with_signal} that overfits least ({restraint}). Its test {metric} is "
+            f"{show(result.test[chosen])}, against {show(result.test[best])} for {names[best]}."
+        )
+    return Answer("Recommended", "good", text)
 
 
 def learning_answer(curve: LearningCurve) -> Answer:

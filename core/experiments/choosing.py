@@ -27,6 +27,8 @@ class Zone:
     best: int
     first: int
     last: int
+    # The standard error of the best score, and how far behind it a value may be.
+    uncertainty: float
     tolerance: float
 
 
@@ -40,7 +42,7 @@ def good_zone(errors: Array, constant: float, overlap: float) -> Zone:
     spikes = np.flatnonzero(np.isfinite(means) & (means > means[best] + PLAINLY_WORSE * tolerance))
     start, stop = spikes[spikes < best].max(initial=-1), spikes[spikes > best].min(initial=len(means))
     close = [i for i in range(start + 1, stop) if means[i] <= means[best] + tolerance] or [best]
-    return Zone(best, close[0], close[-1], tolerance)
+    return Zone(best, close[0], close[-1], uncertainty, tolerance)
 
 
 def verdicts(train: Array, test: Array, zone: Zone) -> list[Verdict]:

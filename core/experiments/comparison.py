@@ -142,6 +142,4 @@ def compare(data: Dataset, models: Any = None, *, executor: Executor | None = No
     those of `sweep`.
     """
     spec = comparison_spec(*plan_for(data, **options), models)
-    result = spec.result(run(spec.experiments, executor))
-    result.require_scores()
-    return result
+    return run(spec, executor)

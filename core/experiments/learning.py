@@ -180,6 +180,4 @@ def learning_curve(
         data = data.configured(n=min(max(*wanted, data.fewest_points), SIZE_LIMITS[1]))
     plan, metric = plan_for(data, **options)
     spec = learning_spec(plan, metric, setting_for(model, params, plan.shape), wanted or default_sizes(plan))
-    result = spec.result(run(spec.experiments, executor))
-    result.require_scores()
-    return result
+    return run(spec, executor)

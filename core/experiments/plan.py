@@ -35,6 +35,8 @@ class Plan:
     extra_metrics: tuple[str, ...] = ()
     # How many rounds keep a sample of their predictions, to be drawn.
     pictures: int = 0
+    # Without its half fits a table takes half the time, but has no bars and no `expected`.
+    halves: bool = True
 
     @property
     def metrics(self) -> list[Metric]:
@@ -136,7 +138,7 @@ class Experiment:
             unlimited = fit.param == "max_depth" or None in fit.values
             setting = setting.with_params({fit.param: None if unlimited else max(fit.values)})
         rows = fit.size or shape.rows
-        sizes = [rows] if self.plan.data.truth else [rows, rows // 2, rows // 2]
+        sizes = [rows, rows // 2, rows // 2] if self.plan.halves and not self.plan.data.truth else [rows]
         return 1e-3 + sum(setting.model.cost(setting.params, shape, size) for size in sizes)
 
 

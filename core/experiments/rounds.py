@@ -103,6 +103,8 @@ def _run(plan: Plan, fit: Fit, unit: Unit, whole: Round) -> Outcome:
     halves, validation = None, None
     if data.truth:
         evidence = test.values
+    elif not plan.halves:
+        evidence = np.full((fit.candidates, 2), np.nan)
     else:
         halves, validation, half_troubles = _fit_halves(plan, fit, number, rows)
         troubles = [max(found, key=_severity) for found in zip(troubles, *half_troubles, strict=True)]

@@ -2,14 +2,31 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, as_completed
+from typing import Protocol, TypeVar
 
 from .plan import Experiment
+from .result import Result
 from .rounds import run_units
 from .tally import Summary, Tally
 
+R = TypeVar("R", bound=Result, covariant=True)
 
-def run(experiments: Sequence[Experiment], executor: Executor | None = None) -> list[Summary]:
-    tallies = [Tally(experiment) for experiment in experiments]
+
+class Spec(Protocol[R]):
+    """A question: the experiments that answer it, and how to read their rounds."""
+
+    @property
+    def experiments(self) -> list[Experiment]: ...
+
+    def result(self, summaries: Sequence[Summary]) -> R: ...
+
+
+def total_seconds(specs: Sequence[Spec[Result]]) -> float:
+    return sum(experiment.seconds for spec in specs for experiment in spec.experiments)
+
+
+def run(spec: Spec[R], executor: Executor | None = None) -> R:
+    tallies = [Tally(experiment) for experiment in spec.experiments]
     work = [(tally, batch) for tally in tallies for batch in tally.experiment.batches()]
     if executor is None:
         for tally, batch in work:
@@ -22,4 +39,6 @@ def run(experiments: Sequence[Experiment], executor: Executor | None = None) -> 
         finally:
             for future in futures:
                 future.cancel()
-    return [tally.summary() for tally in tallies]
+    result = spec.result([tally.summary() for tally in tallies])
+    result.require_scores()
+    return result

@@ -21,6 +21,13 @@ def spread(values: Array) -> Array:
     return np.where(count(values) > 0, np.sqrt(squares / np.maximum(count(values) - 1, 1)), np.nan)
 
 
+def quantile(values: Array, share: float) -> Array:
+    """As `np.nanquantile`, which is far slower and warns of a candidate with no score."""
+    ordered, place = np.sort(values, axis=0), share * np.maximum(count(values) - 1, 0)
+    below, above = (ordered[end(place).astype(int), np.arange(values.shape[1])] for end in (np.floor, np.ceil))
+    return below + (above - below) * (place % 1)
+
+
 def standard_error(values: Array, overlap: float) -> Array:
     return spread(values) * np.sqrt(1 / np.maximum(count(values), 1) + overlap)
 

@@ -221,6 +221,4 @@ def sweep(
     and `positive`.
     """
     spec = sweep_spec(*plan_for(data, **options), model, param, values, params)
-    result = spec.result(run(spec.experiments, executor))
-    result.require_scores()
-    return result
+    return run(spec, executor)

@@ -37,6 +37,12 @@ class Summary:
     def finished(self) -> bool:
         return self.done == self.experiment.plan.rounds
 
+    def only_round(self, number: int) -> "Summary":
+        """The scores of that round alone, or of none if it has not come yet."""
+        one = slice(number, number + 1)
+        scores, baselines = ({k: v[one] for k, v in table.items()} for table in (self.scores, self.baselines))
+        return replace(self, done=int(number < self.done), scores=scores, baselines=baselines)
+
 
 class Tally:
     """Rounds are folded in their own order, so sums do not depend on which worker was quickest."""

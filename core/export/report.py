@@ -110,7 +110,7 @@ def _settings(results: Sequence[Result]) -> list[tuple[str, Any]]:
 
 
 def _figure(i: int, chart: Chart) -> str:
-    caption = escape(" ".join([chart.about, *chart.notes]))
+    caption = escape(" ".join([chart.about, *chart.captions]))
     height = chart.figure["layout"]["height"]
     return (
         f'<figure><h3>{escape(chart.title)}</h3><div id="chart{i}" style="height:{height}px"></div>'

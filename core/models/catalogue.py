@@ -73,7 +73,7 @@ def _highest_degree(shape: Shape) -> tuple[int, str]:
 
 
 def _most_rows(shape: Shape) -> tuple[int, str]:
-    which = "a fit" if shape.fewest_rows == shape.rows else "a fit for the bias and variance bars"
+    which = "a fit for the bias and variance bars" if shape.of_table else "a fit"
     return shape.fewest_rows, f"{which} has only {shape.fewest_rows:,} rows"
 
 
@@ -123,7 +123,7 @@ _MODELS = (
                 name="n_neighbors", label="Neighbours k", phrase="k = {value}",
                 about="How many nearby rows are asked. A small k follows each noisy row; a large k blurs all.",
                 scale="linear", integer=True, limits=(1, 200), default=5, simpler="high", largest=_most_rows,
-                span=lambda shape: (1, 99 if shape.classes and shape.fewest_rows == shape.rows else 50),
+                span=lambda shape: (1, 99 if shape.classes and not shape.of_table else 50),
             ),
         ),
         build=lambda p, shape, seed: (KNeighborsClassifier if shape.classes else KNeighborsRegressor)(**p),

@@ -26,6 +26,10 @@ class Shape:
     input_variance: float
     target_sd: float
 
+    @property
+    def of_table(self) -> bool:
+        return self.fewest_rows < self.rows
+
 
 def _for(shape: Shape, declared: Any) -> Any:
     return declared(shape) if callable(declared) else declared

@@ -1,0 +1,55 @@
+"""The constant predictor and the noise floor, as level lines on a chart of errors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..experiments.result import Result
+from ..words import number
+from .axes import Scale, ValueAxis
+from .style import NOISE, Spec, label, level
+
+# As shares of the plot: the height of a label, and the width of a letter.
+TALL, LETTER = 0.085, 0.018
+
+
+def baselines(results: Sequence[Result], x_axis: ValueAxis, scale: Scale, top: float) -> tuple[list[Spec], list[Spec]]:
+    """Shapes and labels. Each label takes the first place where it crosses no curve."""
+    first, (left, right) = results[0], x_axis.span
+    across, curves = np.linspace(0, 1, 41), []
+    for result in results:
+        x = (x_axis.places(result.keys) - left) / (right - left)
+        order = np.argsort(x)
+        curves += [np.interp(across, x[order], first.metric.error(s)[order] / top) for s in (result.train, result.test)]
+    heights = np.array(curves)
+
+    def placed(words: str, error: float) -> Spec:
+        width = LETTER * len(words)
+
+        def crossings(place: tuple[float, int]) -> int:
+            start, side = place
+            middle = error / top + side * TALL / 2
+            under = heights[:, (across >= start - 0.02) & (across <= start + width + 0.02)]
+            # The zones' names take the top of the plot.
+            outside = not 0 < middle < 1 - TALL
+            return 100 * outside + int(
+                ((under.min(axis=1) < middle + TALL) & (under.max(axis=1) > middle - TALL)).sum()
+            )
+
+        starts = (0.5 - width / 2, 1 - width, 0.01, 0.17)
+        start, side = min(((start, side) for start in starts for side in (1, -1)), key=crossings)
+        anchor = "bottom" if (side > 0) == scale.rises else "top"
+        return label(words, start + width / 2, scale(error), xref="paper", xanchor="center", yanchor=anchor)
+
+    constant, floor = first.metric.error(np.array([first.constant, first.floor]))
+    shapes, labels = [], []
+    if constant <= top:
+        shapes.append(level(scale(constant)))
+        labels.append(placed("Constant predictor", constant))
+    elif not np.isnan(constant):
+        words = f"Constant predictor {number(float(scale(constant)))} {'↑' if scale.rises else '↓'}"
+        labels.append(placed(words, (1 - TALL) * top))
+    if floor <= top:
+        shapes.append(level(scale(floor), NOISE, "dot"))
+        labels.append(placed("Noise floor", floor))
+    return shapes, labels
