@@ -17,6 +17,7 @@ from ui.navigation import page, page_file
 from ui.panel import Panel
 from ui.picking import on_pick
 from ui.questions import check, prediction
+from ui.widgets import listing
 
 IDS = list(LESSONS)
 VEIL = ".st-key-experiment { filter: blur(14px); opacity: 0.55; user-select: none; }"
@@ -28,7 +29,7 @@ def chosen_lesson(form: Form) -> type[Lesson]:
     id = form.hidden().choice("lesson", "", titles, IDS[0], sticky=True)
     if not form.presenting:
         with st.sidebar:
-            form.show(st.radio, "lesson", id, "Lessons", options=IDS, format_func=titles.get)
+            form.show(st.radio, "lesson", id, "Lessons", **listing(titles))
     # A lesson starts from its own defaults, whatever was set in the one before.
     form.reset_when("lesson", id, st.session_state.get("lesson-keys", ()))
     return LESSONS[id]

@@ -60,7 +60,7 @@ def splitting(choices: Choices, columns: Sequence[Column]) -> dict[str, Any]:
     return {"copies_together": copies, "groups": groups, "time": time}
 
 
-def prepare(form: Form, visitor: Visitor, frame: pd.DataFrame, outcome: Any) -> None:
+def prepare(form: Form, visitor: Visitor, frame: pd.DataFrame, top: Any, outcome: Any) -> None:
     names = tuple(frame.columns)
     choices = Choices(form, visitor.table_choices.setdefault(names, {}))
     # A frame cannot be a key, but what it was read from can.
@@ -69,7 +69,7 @@ def prepare(form: Form, visitor: Visitor, frame: pd.DataFrame, outcome: Any) -> 
     with st.expander("Change a column's type"):
         types = column_types(choices, names)
     columns = visitor.remember("columns", (source, *types.items()), lambda: describe(frame, types))
-    left, right = main.columns(2)
+    left, right = top.columns(2)
     with left:
         guess = visitor.remember("guess", source, lambda: guess_target(frame))
         target = choices.one("target", "Target", dict(zip(names, names, strict=True)), guess, "The column to predict.")
@@ -140,12 +140,12 @@ with page("your_data") as form:
         with st.container(horizontal=True, vertical_alignment="center"):
             remarks([f"File: {upload.name}"], "prose")
             st.button("Remove the file", icon=":material/delete:", on_click=visitor.drop_table)
-        reading, outcome = st.container(), st.container()
+        top, outcome = st.container(), st.container()
         try:
-            with reading:
+            with top:
                 frame = read_upload(form, visitor, upload)
             if frame is not None:
-                prepare(form, visitor, frame, outcome)
+                prepare(form, visitor, frame, top, outcome)
         except core.InputError as error:
             with outcome:
                 remarks([str(error)], "problem")

@@ -10,6 +10,7 @@ from core.words import number
 
 from .address import Address
 from .display import remarks
+from .widgets import controlled
 
 T = TypeVar("T")
 # From a link's text, the value to use and what was wrong with the text. ValueError: it is of no use.
@@ -181,13 +182,12 @@ class Form:
         help: str | None,
     ) -> None:  # fmt: skip
         """A slider with one handle, or with two if there are two keys."""
-        labels = distinct_labels({as_text(option): show(option) for option in options})
+        labels = {as_text(option): show(option) for option in options}
         shown = tuple(map(as_text, value)) if isinstance(key, tuple) else as_text(value)
         if len(labels) == 1:
             if self.draw:
                 st.selectbox(label, list(labels.values()), disabled=True, help=help, key=f"only:{key}")
             return
-        ends = {"value": (next(iter(labels)), list(labels)[-1])} if isinstance(key, tuple) else {}
         self.show(
             st.select_slider,
             key,
@@ -204,30 +204,13 @@ class Form:
     ) -> None:
         if not self.draw:
             return
-        # Other options make another widget, which starts from `shown`.
-        state_key = f"{key}:{hash((label, *looks.get('options', ()), looks.get('max_value')))}"
-        if state_key not in st.session_state or st.session_state[state_key] != shown:
-            st.session_state[state_key] = shown
 
-        def changed() -> None:
-            new = st.session_state[state_key]
+        def changed(new: Any) -> None:
             pairs = zip(key, new, strict=True) if isinstance(key, tuple) else [(key, new)]
             self.address.change({name: as_text(value) for name, value in pairs})
 
-        widget(label, key=state_key, on_change=changed, **looks)
+        controlled(widget, str(key), shown, label, changed, **looks)
 
     def button(self, label: str, changes: Mapping[str, str | None], **looks: Any) -> None:
         if self.draw:
             st.button(label, on_click=self.address.change, args=(changes,), **looks)
-
-
-def distinct_labels(labels: Mapping[str, str]) -> dict[str, str]:
-    """Streamlit tells options apart by their labels."""
-    seen: dict[str, str] = {}
-    taken: set[str] = set()
-    for key, label in labels.items():
-        while label in taken:
-            label += "\u200b"
-        seen[key] = label
-        taken.add(label)
-    return seen

@@ -1,5 +1,7 @@
 """A lesson's questions: the prediction before its experiment, and the check after it."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.diagnosis.answers import Answer
@@ -7,6 +9,7 @@ from core.lessons.lesson import Question, Sorting
 
 from .display import banner, cards, remarks
 from .form import Form
+from .widgets import controlled, listing
 
 SKIPPED = "skip"
 UNSORTED = "_"
@@ -27,7 +30,7 @@ def prediction(form: Form, task: Question | Sorting) -> bool:
 def _guess(form: Form, question: Question, guess: str) -> bool:
     options = {str(number): answer for number, answer in enumerate(question.replies, 1)}
     chosen = guess if guess in options else None
-    form.show(st.radio, "guess", chosen, question.text, options=list(options), format_func=options.get, index=None)
+    form.show(st.radio, "guess", chosen, question.text, **listing(options))
     if chosen:
         _reply(question, options[chosen])
     return bool(chosen)
@@ -41,20 +44,17 @@ def _sorting(form: Form, task: Sorting, guess: str) -> bool:
     remarks([task.text], "prose")
     letters = [letter if letter in task.examples else UNSORTED for letter in guess.ljust(len(task.new))]
 
-    def sort(i: int, key: str) -> None:
-        letters[i] = st.session_state[key] or UNSORTED
+    def sort(i: int, letter: str | None) -> None:
+        letters[i] = letter or UNSORTED
         form.address.change({"guess": "".join(letters[: len(task.new)])})
 
+    looks = listing({name: name for name in task.examples}) | {"label_visibility": "collapsed"}
     with st.container(horizontal=True, gap="medium"):
         for i, card in enumerate(task.new):
-            key = f"sort-{card.name}"
-            st.session_state[key] = None if letters[i] == UNSORTED else letters[i]
-            with st.container(width="content", horizontal_alignment="center"):
+            with st.container(width="content", horizontal_alignment="center", key=f"sort-{card.name}"):
                 cards([card])
-                options = list(task.examples)
-                st.segmented_control(
-                    card.name, options, key=key, on_change=sort, args=(i, key), label_visibility="collapsed"
-                )
+                shown = None if letters[i] == UNSORTED else letters[i]
+                controlled(st.segmented_control, f"sort {i}", shown, card.name, partial(sort, i), **looks)
     if UNSORTED in (given := letters[: len(task.new)]):
         return False
     banner(Answer("Your rule", "neutral", task.reply(given)))

@@ -1,11 +1,12 @@
 """Taking a visitor's file, and the controls that say how to read it."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import read_table
@@ -14,14 +15,17 @@ from core.data.reading import Ambiguous, sheet_names
 from core.data.values import DECIMALS, ORDERS
 
 from .display import remarks
-from .form import Form, distinct_labels
+from .form import Form
 from .visitor import Upload, Visitor
+from .widgets import controlled, listing
 
 T = TypeVar("T")
 HEADER_ROWS = 30
 READINGS = {"decimal": ("Decimal mark", DECIMALS), "day_first": ("Order in dates", ORDERS)}
 # Reading a large file takes several times its size in memory.
 _ONE_FILE_AT_A_TIME = threading.Lock()
+# Streamlit's web server would otherwise pass an upload of over 1 MB through a temporary file.
+MultiPartParser.spool_max_size = 2 * MAX_BYTES
 
 
 class Choices:
@@ -32,9 +36,9 @@ class Choices:
 
     def one(self, key: str, label: str, options: Mapping[T, str], default: T, help: str | None = None) -> T:
         value: T = self.values[key] if key in self.values and self.values[key] in options else default
-        listed, labels = list(options), distinct_labels({str(i): text for i, text in enumerate(options.values())})
+        listed, looks = list(options), _by_position(options.values()) | {"help": help}
         shown = str(listed.index(value))
-        self._show(st.selectbox, key, shown, label, labels, lambda new: listed[int(new)], help)
+        controlled(st.selectbox, f"table {key}", shown, label, lambda new: self._set(key, listed[int(new)]), **looks)
         return value
 
     def optional(self, key: str, label: str, none: str, options: Mapping[T, str], help: str | None = None) -> T | None:
@@ -43,29 +47,21 @@ class Choices:
 
     def several(self, key: str, label: str, options: list[str], default: list[str], help: str) -> list[str]:
         value = [name for name in self.values.get(key, default) if name in options]
-        labels = distinct_labels({str(i): name for i, name in enumerate(options)})
-        shown = [str(options.index(name)) for name in value]
-        self._show(st.multiselect, key, shown, label, labels, lambda new: [options[int(i)] for i in new], help)
+        shown, looks = [str(options.index(name)) for name in value], _by_position(options) | {"help": help}
+
+        def changed(new: list[str]) -> None:
+            self._set(key, [options[int(i)] for i in new])
+
+        controlled(st.multiselect, f"table {key}", shown, label, changed, **looks)
         return value
 
-    def _show(
-        self,
-        widget: Callable[..., Any],
-        key: str,
-        shown: Any,
-        label: str,
-        labels: dict[str, str],
-        read: Callable[[Any], Any],
-        help: str | None,
-    ) -> None:
-        state_key = f"table:{hash((key, *labels.values()))}"
-        st.session_state[state_key] = shown
+    def _set(self, key: str, value: Any) -> None:
+        self.values[key] = value
+        self._form.address.keep()
 
-        def changed() -> None:
-            self.values[key] = read(st.session_state[state_key])
-            self._form.address.keep()
 
-        widget(label, list(labels), format_func=labels.get, key=state_key, on_change=changed, help=help)
+def _by_position(labels: Iterable[str]) -> dict[str, Any]:
+    return listing({str(i): label for i, label in enumerate(labels)})
 
 
 def uploader(form: Form, visitor: Visitor) -> None:

@@ -181,13 +181,15 @@ def learning_answer(curve: LearningCurve) -> Answer:
         return Answer("More data would help", "good", f"{change}, so the curve has not levelled off. Now {left}.")
     if curve.outlook == Outlook.TOO_EARLY:
         reason = "the rounds cannot tell whether it is still improving"
-        if not curve.beats_constant[slope.last]:
-            reason = "the model does not yet beat the constant predictor"
+        if curve.blunt_value:
+            reason = f"{curve.blunt_value} is still a large share of the rows, so more of them may yet lower the bias"
+        elif not curve.has_learnt:
+            reason = "the model is still little or no better than the constant predictor, so it may yet take off"
         return Answer("Too early to say", "neutral", f"{change}, and {reason}. Now {left}.")
     if curve.metric.error(curve.test)[slope.last] <= 1e-12:
         advice = "There is no error left to remove"
     elif share < WORTHWHILE:
-        advice = f"Now {left}, and variance is the part that more rows remove"
+        advice = f"Now {left}, and variance is the part that more rows mainly remove"
     else:
         advice = f"Though {left}, more rows are barely lowering the error: try another setting instead"
     return Answer("More data would not help", "underfit", f"{change}. {advice}.")

@@ -64,7 +64,20 @@ def _inspected_value(result: Result, inspected: int | None) -> Iterator[Finding]
     if isinstance(result, Sweep) and inspected is not None and result.usable[inspected]:
         verdict, answer = result.verdicts[inspected], sweep_answer(result, inspected)
         if verdict in (Verdict.UNDERFIT, Verdict.OVERFIT):
-            yield Finding(verdict.value, answer.label, answer.text, f"Use {result.names[result.recommended_index]}.")
+            r = result.recommended_index
+            yield Finding(
+                verdict.value, answer.label, f"{answer.text}{_blame(result, inspected, r)}", f"Use {result.names[r]}."
+            )
+
+
+def _blame(result: Result, i: int, other: int) -> str:
+    bias, variance, _ = result.parts
+    if np.isnan(variance[[i, other]]).any():
+        return ""
+    return (
+        f" Its {bias_label(result).lower()} is {number(bias[i])} against {number(bias[other])}, and its variance "
+        f"{number(variance[i])} against {number(variance[other])}."
+    )
 
 
 def _behind_the_best(result: Result, inspected: int | None) -> Iterator[Finding]:
@@ -184,7 +197,7 @@ def _small_test_set(result: Result, inspected: int | None) -> Iterator[Finding]:
         yield Finding(
             "small-test", f"The test set is too small to tell the {kind} apart",
             f"With about {test_rows:,} test rows, the best {result.metric.name} has a standard error of "
-            f"{number(float(uncertainty))}, and {which} lie within two of those of it.",
+            f"{number(float(uncertainty))}, and {which} are within two standard errors of the best.",
             "Prefer the simplest of them, or get more rows. More rounds reuse the same rows, and help little.",
         )  # fmt: skip
 

@@ -25,6 +25,8 @@ from .tally import Summary
 
 # A doubling of the rows is worth it if it removes this share of the error.
 WORTHWHILE = 0.05
+# A model has made a start once it removes this share of the constant predictor's error.
+A_START = 0.2
 FEWEST_ROUNDS = 3
 
 
@@ -105,9 +107,35 @@ class LearningCurve(Result):
         total = np.nansum([part[self.last] for part in self.parts])
         return float(self.parts.variance[self.last] / total) if total > 0 else float(self.parts.variance[self.last])
 
+    @property
+    def has_learnt(self) -> bool:
+        """Whether, at the largest size, the model has removed a real share of the constant predictor's error."""
+        judge = self.metric.judge
+        error, constant = (
+            statistics.mean(e) for e in (self.errors(metric=judge)[:, self.last], self.constant_errors(judge))
+        )
+        return bool(self.beats_constant[self.last] and error < (1 - A_START) * constant)
+
+    @property
+    def blunt_value(self) -> str | None:
+        """A hyperparameter, such as k, that takes in over a tenth of the rows even at the largest size."""
+        setting = self.spec.setting
+        for name, param in setting.model.params_for(setting.shape).items():
+            if param.counts_rows and setting.params[name] > max(1, self.sizes[self.last] / 10):
+                return param.mention(setting.params[name])
+        return None
+
     @cached_property
     def outlook(self) -> Outlook:
         """Whether more data would help."""
+        found = self._by_slope_and_variance()
+        if found != Outlook.DOES_NOT_HELP or self.metric.error(self.test)[self.last] <= 1e-12:
+            return found
+        # A model that has learnt nothing yet, or is held back by too few rows, is flat too, and may still take off.
+        stuck = self.spec.setting.model.fixed_form and self.variance_share < WORTHWHILE
+        return found if (self.has_learnt or stuck) and not self.blunt_value else Outlook.TOO_EARLY
+
+    def _by_slope_and_variance(self) -> Outlook:
         slope, share = self.slope, self.variance_share
         if slope is None or self.done < FEWEST_ROUNDS or np.isnan(share):
             return Outlook.TOO_EARLY
@@ -120,9 +148,6 @@ class LearningCurve(Result):
             levelled = little_left and shedding_bias < WORTHWHILE * self.test_loss[self.last]
             return Outlook.DOES_NOT_HELP if levelled else Outlook.HELPS
         flat = slope.gain + slope.margin < slope.worthwhile
-        # A model that has learnt nothing yet is flat too, and may still take off.
-        if not self.beats_constant[self.last] and not little_left:
-            return Outlook.TOO_EARLY
         return Outlook.DOES_NOT_HELP if flat or little_left else Outlook.TOO_EARLY
 
 

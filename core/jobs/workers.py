@@ -38,8 +38,10 @@ class Process:
 
     def start(self) -> None:
         if self._executor is None:
-            self._executor = loky.ProcessPoolExecutor(max_workers=1, env=ONE_THREAD)
-            self.pid = self._executor.submit(_settle_in, os.getpid(), self._niceness).result()
+            # An initializer, not a task: a server that is killed now would never send the task.
+            settling = {"initializer": _settle_in, "initargs": (os.getpid(), self._niceness)}
+            self._executor = loky.ProcessPoolExecutor(max_workers=1, env=ONE_THREAD, **settling)
+            self.pid = self._executor.submit(os.getpid).result()
 
     def submit(self, experiment: Experiment, units: Sequence[Unit]) -> Future[list[Outcome]]:
         assert self._executor is not None
@@ -72,18 +74,18 @@ class Slot:
             future.cancel()
 
 
-def _settle_in(server_pid: int, niceness: int) -> int:
+def _settle_in(server_pid: int, niceness: int) -> None:
     """Runs in a new worker. Unpickling it has imported scikit-learn, which is most of the start-up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
     if hasattr(os, "nice"):
         os.nice(niceness)  # the server answers visitors first
-    threading.Thread(target=_exit_with, args=(psutil.Process(server_pid),), daemon=True).start()
-    return os.getpid()
+    threading.Thread(target=_exit_with, args=(server_pid,), daemon=True).start()
 
 
-def _exit_with(server: psutil.Process) -> None:
+def _exit_with(server_pid: int) -> None:
     """A server that is killed cannot stop its workers, so they watch it."""
     with contextlib.suppress(psutil.NoSuchProcess):
+        server = psutil.Process(server_pid)
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.5)
     os._exit(0)

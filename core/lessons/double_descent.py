@@ -40,7 +40,7 @@ class DoubleDescent(Lesson):
     check = Question(
         "A model has far more parameters than training rows, and zero training error. Must it test badly?",
         {
-            "Yes: it has memorised the noise": "It has, but a wide model can do so with small ripples that cost little.",
+            "Yes: it has memorised the noise": "It has, but a wide model can do so with small, cheap ripples.",
             "No: it depends on which perfect fit it picks": "So measure test error. A count cannot tell you.",
             "No: larger models always test better": "Just short of the spike, each added feature made things worse.",
         },

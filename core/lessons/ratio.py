@@ -57,7 +57,7 @@ class Ratio(Lesson):
         self.measure = ask.choice("by", "Measure of overfitting", measures, "ratio", "What the right charts show.")
         plan, metric = plan_for(dataset("redundant-1k"), metric=chosen, seed=seed)
         rivals = {
-            "Always class 1": DummyClassifier(strategy="constant", constant=1),
+            f"Always class {plan.positive}": DummyClassifier(strategy="constant", constant=plan.positive),
             "One neighbour": ("knn", {"n_neighbors": 1}),
             "Tree of depth 5": ("tree", {"max_depth": 5}),
         }
@@ -96,9 +96,10 @@ class Ratio(Lesson):
             "The best value, marked by a star, has the best mean test score. But a small lead may be luck, so the "
             "recommended value, marked by a ring, is the simplest one that tests about as well. "
             f"{_best_and_recommended(knn, 'neighbours')} {_best_and_recommended(tree, 'the tree')}",
-            f"Now take a model that never looks at the features, and always answers class 1. Its {metric.name} is "
-            f"{show(rivals.train[0])} on training rows and {show(rivals.test[0])} on test rows, for a ratio of "
-            f"{ratio_text(rivals.ratio[0])}. That is as near perfect as a ratio gets, and the model is useless.",
+            f"Now take a model that never looks at the features, and always answers class {knn.plan.positive}. "
+            f"Its {metric.name} is {show(rivals.train[0])} on training rows and {show(rivals.test[0])} on test "
+            f"rows, for a ratio of {ratio_text(rivals.ratio[0])}. The ratio is all but perfect, and the model "
+            "is useless.",
             "So the gap and the ratio say how much a model memorises, and never whether it is good. Choose by the test "
             "score, and let them break ties.",
         ]

@@ -87,7 +87,7 @@ LEAF_SIZE = Param(
     name="min_samples_leaf", label="Leaf size",
     about="The fewest training rows that a leaf may hold. Small leaves can single out noisy rows.",
     scale="log", integer=True, limits=(1, 1000), default=1, simpler="high",
-    span=lambda shape: (1, 100 if shape.rows < 2000 else 1000), largest=_most_rows,
+    span=lambda shape: (1, 100 if shape.rows < 2000 else 1000), largest=_most_rows, counts_rows=True,
 )  # fmt: skip
 SPLIT_FEATURES = Param(
     name="max_features", label="Features per split", phrase="{value} per split",
@@ -123,6 +123,7 @@ _MODELS = (
                 name="n_neighbors", label="Neighbours k", phrase="k = {value}",
                 about="How many nearby rows are asked. A small k follows each noisy row; a large k blurs all.",
                 scale="linear", integer=True, limits=(1, 200), default=5, simpler="high", largest=_most_rows,
+                counts_rows=True,
                 span=lambda shape: (1, 99 if shape.classes and not shape.of_table else 50),
             ),
         ),
@@ -229,7 +230,7 @@ _MODELS = (
         build=_network, cost=costs.network, shared=lambda shape: {"max_iter": by_epochs}, contrast=(5, 500),
     ),
     Model(
-        id="naive-bayes", name="Naive Bayes",
+        id="naive-bayes", name="Naive Bayes", fixed_form=True,
         about="Gives each class a bell curve for each feature, as if the features were independent.",
         params=(
             Param(
@@ -241,7 +242,7 @@ _MODELS = (
         build=lambda p, shape, seed: GaussianNB(**p), cost=costs.linear, suits=lambda shape: shape.classes > 0,
     ),
     Model(
-        id="gaussian", name="Gaussian classifier",
+        id="gaussian", name="Gaussian classifier", fixed_form=True,
         about="Fits one Gaussian cloud to each class.",
         params=(
             Param(
@@ -255,14 +256,14 @@ _MODELS = (
         suits=lambda shape: shape.classes > 0, contrast=("identity", "full"),
     ),
     Model(
-        id="logistic", name="Logistic regression",
+        id="logistic", name="Logistic regression", fixed_form=True,
         about="Separates the classes with a flat boundary.",
         params=(replace(STRICTNESS, span=(1e-4, 1e4)),),
         build=lambda p, shape, seed: LogisticRegression(**{"max_iter": 1000, **p}), cost=costs.logistic,
         suits=lambda shape: shape.classes > 0,
     ),
     Model(
-        id="polynomial", name="Polynomial",
+        id="polynomial", name="Polynomial", fixed_form=True,
         about="The polynomial with the least squared error on the training rows.",
         params=(DEGREE,), build=_polynomial, cost=costs.polynomial,
         suits=lambda shape: not shape.classes and (shape.one_input or _highest_degree(shape)[0] >= 2),
@@ -270,7 +271,7 @@ _MODELS = (
         contrast=(1, 12),
     ),
     Model(
-        id="ridge", name="Ridge",
+        id="ridge", name="Ridge", fixed_form=True,
         about="Least squares with a penalty on squared weights. With one input, it fits powers of that input.",
         params=(
             replace(
@@ -283,7 +284,7 @@ _MODELS = (
         shared=lambda shape: {"alpha": by_ridge_alpha}, probabilities=False,
     ),
     Model(
-        id="lasso", name="Lasso",
+        id="lasso", name="Lasso", fixed_form=True,
         about="Least squares with a penalty that sets weak weights to zero. With one input, it fits polynomials.",
         params=(
             replace(
@@ -297,7 +298,7 @@ _MODELS = (
         suits=lambda shape: not shape.classes, shared=lambda shape: {"alpha": by_lasso_alpha},
     ),
     Model(
-        id="random-features", name="Random features",
+        id="random-features", name="Random features", fixed_form=True,
         about="A hidden layer with random, untrained weights, under a least-squares fit.",
         params=(
             Param(

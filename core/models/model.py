@@ -28,6 +28,8 @@ class Model:
     # The shared fit of the first hyperparameter is better than the estimator even for one value.
     always_shared: bool = False
     probabilities: bool = True
+    # More rows cannot make it more flexible, as they can a tree or a vote of neighbours.
+    fixed_form: bool = False
     # A simple and a flexible value of the first hyperparameter, to show side by side.
     # None: the ends of its default range.
     contrast: tuple[Any, Any] | None = None

@@ -55,6 +55,8 @@ class Param:
     named: Mapping[Any, str] = field(default_factory=dict)
     # The largest value that the data allows, and the reason.
     largest: Callable[[Shape], tuple[int, str]] | None = None
+    # It is a number of rows, so the same value is more flexible on more data.
+    counts_rows: bool = False
     applies: Callable[[Shape], bool] = lambda shape: True
     # Why the simple end does badly.
     too_simple: str = "the model is too simple to follow the pattern"

@@ -1,0 +1,77 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.waiting import until
+
+
+def test_the_dataset_and_the_model_carry_over_to_the_other_pages(visit):
+    tab = visit("/?dataset=iris&model=logistic&rounds=2").finished()
+    for title, words in (("Bias and variance", "B: Logistic regression"), ("Learning curve", "Logistic regression, C")):
+        tab.go_to(title)
+        tab.shows(words)
+        tab.finished(dataset="iris", model="logistic")
+    tab.go_to("Compare models")
+    tab.shows("Pareto front")
+    assert "logistic" in tab.finished(dataset="iris").settings["models"]
+
+
+def test_a_click_picks_a_point_and_training_sets_step_without_the_server(visit, server):
+    tab = visit("/bias_variance").finished()
+    chart = tab.page.locator(".lab-plot").first
+    area = chart.locator(".nsewdrag").bounding_box()
+    tab.page.mouse.click(area["x"] + area["width"] / 4, area["y"] + 20)
+    tab.shows(re.compile(r"Predictions at x = .0\.(49|50|51)"))
+    tab.finished()
+    rail = chart.locator(".slider-rail-touch-rect").bounding_box()
+    server.process.suspend()
+    try:
+        tab.page.mouse.click(rail["x"] + rail["width"] / 2, rail["y"] + 8)
+        until(lambda: len(tab.curve("Training rows")) == 25)
+    finally:
+        server.process.resume()
+
+
+def test_a_click_picks_a_row_of_a_table(visit):
+    tab = visit("/bias_variance?dataset=diabetes&model=tree&rounds=5").finished()
+    tab.shows("Half-size MSE = (bias² + noise) + variance")
+    dot = tab.page.locator(".lab-plot").first.locator(".point").nth(3).bounding_box()
+    tab.page.mouse.click(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2, delay=200)
+    expect(tab.page).to_have_url(re.compile(r"row=\d+"))
+    tab.shows(f"Predictions at row {tab.settings['row']}")
+
+
+def test_fast_models_appear_while_a_slow_one_runs(visit):
+    tab = visit("/compare?dataset=redundant-5k&models=naive-bayes,mlp&rounds=5")
+    expect(tab.page.locator(".lab-plot .barlayer .point").first).to_be_attached()
+    assert [score is None for score in tab.curve()] == [False, True]
+    tab.shows("0 of 5 rounds")
+
+
+def test_presentation_mode_is_in_the_link_with_larger_type_and_no_sidebar(visit):
+    tab = visit("/").finished()
+    size = "chart => chart.layout.font.size"
+    usual = tab.page.locator(".lab-plot").first.evaluate(size)
+    tab.press("Present")
+    tab.finished(present=1)
+    tab.go_to("Learning curve")
+    tab.shows("Polynomial, degree 3")
+    expect(tab.finished(present=1).page.get_by_test_id("stSidebar")).to_be_hidden()
+    assert tab.page.locator(".lab-plot").first.evaluate(size) > 1.3 * usual
+
+
+def test_share_shows_the_link_and_says_that_it_is_local(visit):
+    tab = visit("/learning_curve?dataset=sine&rounds=3").finished()
+    tab.press("Share")
+    tab.shows("only works on this computer")
+    expect(tab.page.get_by_alt_text("QR code of the link")).to_be_visible()
+    expect(tab.page.get_by_test_id("stCode")).to_have_text(tab.page.url)
+
+
+@pytest.mark.parametrize("path", ["/", "/lessons?lesson=titanic&guess=1&depth=3"])
+def test_a_dark_phone_gets_light_text_and_no_sideways_scrolling(visit, path):
+    page = visit(path, width=390, color_scheme="dark").finished().page
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+    colour = page.locator(".lab-plot").first.evaluate("chart => chart.layout.font.color")
+    assert min(map(int, re.findall(r"\d+", colour))) > 200

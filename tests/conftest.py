@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from threadpoolctl import threadpool_limits
+
+from tests.browser.driving import CHROMIUM, chromium
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """The oracles' small fits are quicker on one thread, and sum in the same order as ours."""
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI nothing may be skipped. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed. Put `chromium` on the PATH, or its path in the variable CHROMIUM.")
+    with chromium() as launched:
+        yield launched

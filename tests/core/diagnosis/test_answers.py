@@ -1,0 +1,64 @@
+import re
+
+import numpy as np
+import pytest
+
+import core
+from core.diagnosis.answers import comparison_answer, contrast_answer, learning_answer, sweep_answer, written_sum
+from core.diagnosis.notes import ratio_notes
+from tests.samples import table_of
+
+
+def test_each_verdict_quotes_its_numbers():
+    sweep = core.sweep(core.dataset("sine"), "polynomial", "degree", range(1, 13))
+    for degree, label in ((1, "Underfit"), (3, "Good fit"), (11, "Overfit")):
+        answer = sweep_answer(sweep, degree - 1)
+        assert answer.label == label
+        assert f"{sweep.test[degree - 1]:.3f}" in answer.text
+
+
+def test_a_deep_tree_that_tests_as_well_is_good_but_memorises_more():
+    sweep = core.sweep(core.dataset("redundant-1k"), "tree", "max_depth", range(1, 21))
+    answer = sweep_answer(sweep, 19)
+    assert (sweep.train[19], answer.label) == (pytest.approx(1, abs=0.001), "Good fit")
+    assert "memorises more and gains nothing" in answer.text
+
+
+def test_a_best_value_at_the_edge_is_only_the_best_in_this_range():
+    sweep = core.sweep(core.dataset("sine"), "polynomial", "degree", [1, 2, 3])
+    assert "only the best in this range" in sweep_answer(sweep, 2).text
+
+
+def test_a_value_far_behind_the_best_is_not_said_to_test_as_well():
+    x = np.random.default_rng(0).uniform(-1, 1, 400)
+    x += np.sign(x)
+    sweep = core.sweep(table_of(x, 100 * (x > 0) + x), "tree", "max_depth", range(1, 9), rounds=5)
+    assert sweep.recommended == 1
+    assert "98% of the best gain" in sweep_answer(sweep, 0).text
+
+
+def test_a_missing_ratio_is_explained():
+    sweep = core.sweep(core.dataset("sine"), "polynomial", "degree", [3, 15], metric="r2")
+    assert ratio_notes(sweep) == ["There is no ratio for degree 15, because R² is negative. The gap still holds."]
+
+
+@pytest.mark.parametrize("id", ["sine", "moons", "titanic", "diabetes"])
+def test_the_written_sum_adds_up_as_printed(id):
+    result = core.compare(core.dataset(id), [("tree", {"max_depth": 1}), "tree"], rounds=10)
+    for i in range(2):
+        words, sum_ = written_sum(result, i).split(": ")
+        total, *parts = (float(re.sub(r"[ ,]", "", n)) for n in re.findall(r"-? ?[\d,.]+", sum_.replace("−", "-")))
+        assert total == pytest.approx(sum(parts), abs=1e-9)
+        assert words.startswith("Half-size") == (result.data.truth is None)
+    assert re.match("A has more bias.* B has more variance", contrast_answer(result).text)
+
+
+def test_the_other_pages_answers_name_what_they_found():
+    moons = core.dataset("moons")
+    result = core.compare(moons, ["logistic", "svm"])
+    assert comparison_answer(result).text.startswith(
+        f"Support vector machine tests best (accuracy {result.test[1]:.3f}"
+    )
+    curve = core.learning_curve(core.dataset("spirals"), "knn", [50, 100])
+    assert learning_answer(curve).label == "More data would help"
+    assert f"from {curve.test[0]:.3f} to {curve.test[1]:.3f}" in learning_answer(curve).text

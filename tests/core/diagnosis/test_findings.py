@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+
+import core
+from core.diagnosis.findings import findings, wider_range
+from tests.samples import blobs, table_of
+
+X, Y = blobs(400)
+PLAIN = table_of(X, Y)
+
+
+def found(result, inspected=None):
+    return {finding.id: finding for finding in findings(result, inspected)}
+
+
+def sweep(data, ks=(1, 15, 45), **options):
+    return core.sweep(data, "knn", "n_neighbors", ks, rounds=10, **options)
+
+
+def test_underfit_and_overfit_follow_the_inspected_value():
+    result = sweep(core.dataset("moons"), (1, 15, 99))
+    assert [list(found(result, i)) for i in range(3)] == [["overfit"], [], ["underfit"]]
+    assert found(result, 0)["overfit"].next_step == "Use k = 15."
+    assert f"{result.test[0]:.3f} against {result.test[1]:.3f}" in found(result, 0)["overfit"].evidence
+
+
+def test_a_comparison_blames_the_right_part_and_spares_the_best():
+    models = {"Line": "logistic", "One": ("knn", {"n_neighbors": 1}), "Many": ("knn", {"n_neighbors": 15})}
+    titles = [finding.title for finding in findings(core.compare(core.dataset("moons"), models))]
+    assert titles == ["Line underfits", "One overfits"]
+
+
+@pytest.mark.parametrize(("degree", "expected"), [(1, ["underfit"]), (4, []), (11, ["overfit"])])
+def test_a_learning_curve_is_judged_at_full_size(degree, expected):
+    curve = core.learning_curve(core.dataset("sine"), ("polynomial", {"degree": degree}), [20, 28], rounds=60)
+    assert list(found(curve)) == expected
+
+
+def test_no_signal_fires_on_every_page_for_shuffled_labels_only():
+    for data, fires in ((table_of(X, np.random.default_rng(0).permutation(Y)), True), (PLAIN, False)):
+        results = sweep(data), core.compare(data, ["knn"], rounds=10), core.learning_curve(data, "knn", rounds=10)
+        assert ["no-signal" in found(result) for result in results] == [fires] * 3
+
+
+def test_a_best_value_at_the_edge_comes_with_a_wider_range():
+    moons = core.dataset("moons")
+    assert "edge" in found(sweep(moons, (1, 3, 5)))
+    assert wider_range(sweep(moons, (1, 3, 5))) == (1, 10)
+    assert "edge" not in found(sweep(moons, (1, 15, 99)))
+    # Nothing lies beyond k = 1.
+    assert "edge" not in found(sweep(core.dataset("spirals", noise=0.05), (1, 50)))
+
+
+@pytest.mark.parametrize("target", [Y, X[:, 0] + X[:, 1]])
+def test_a_feature_that_gives_away_the_target_is_named(target):
+    leak = 3 * target + np.random.default_rng(0).normal(0, 0.05, len(target))
+    assert "“f4”" in found(sweep(table_of(np.column_stack([X, leak]), target)))["leak"].evidence
+    assert "leak" not in found(sweep(table_of(X, target)))
+
+
+@pytest.mark.parametrize("id", ["titanic", "iris", "penguins", "breast-cancer", "auto-mpg"])
+def test_a_strong_honest_feature_is_no_leak(id):
+    assert "leak" not in found(sweep(core.dataset(id), (3,)))
+
+
+def test_uneven_classes_make_balanced_accuracy_the_default():
+    uneven = sweep(table_of(X, X[:, 0] + X[:, 1] > 3.3))
+    assert (uneven.metric.id, "uneven" in found(uneven)) == ("balanced-accuracy", True)
+    even = sweep(core.dataset("titanic"))
+    assert (even.metric.id, "uneven" in found(even)) == ("accuracy", False)
+
+
+def test_a_small_test_set_is_pointed_out():
+    assert "about 12 test rows" in found(sweep(table_of(X[:40], Y[:40]), (3, 5, 7)))["small-test"].evidence
+    assert "small-test" not in found(sweep(PLAIN, (3, 5, 7)))

@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import NearestCentroid
+
+import core
+from core.data.builtin import TABLES
+from core.data.generators import GENERATORS
+from core.experiments.plan import plan_for
+from core.experiments.running import run
+from core.experiments.sweep import default_values, sweep_spec
+from core.models.catalogue import MODELS, models_for
+from core.models.estimators import GaussianClassifier, RandomFeatures
+from core.models.setting import setting_for
+from tests.samples import blobs
+
+SLOW = ("boosting", "mlp")
+
+
+@pytest.mark.parametrize("id", [*GENERATORS, *TABLES])
+def test_every_valid_model_runs_on_the_dataset_at_its_defaults(id):
+    data = core.dataset(id)
+    # Time grows with the rows, and what could go wrong does not.
+    data = data if data.truth else data.sample(150)
+    plan, metric = plan_for(data, rounds=1)
+    for model in models_for(plan.shape).values():
+        result = run(sweep_spec(replace(plan, halves=model.id not in SLOW), metric, model.id, model.params[0].name))
+        assert np.isfinite([result.train, result.test]).all(), model.id
+        assert result.notices == ()
+
+
+@pytest.mark.parametrize("id", [*GENERATORS, *TABLES])
+def test_every_default_lies_within_its_limits(id):
+    shape = plan_for(core.dataset(id))[0].shape
+    for model in models_for(shape).values():
+        for param in model.params_for(shape).values():
+            values = default_values(setting_for(model.id, None, shape), param)
+            low, high = param.limits_for(shape)
+            assert len(values) > 1, (model.id, param.name)
+            assert all(param.is_named(v) or low <= v <= high for v in [*values, param.default_for(shape)])
+
+
+def _every_hyperparameter():
+    for id in ("moons", "sine"):
+        shape = plan_for(core.dataset(id))[0].shape
+        for model in models_for(shape).values():
+            yield from ((id, model.id, name) for name in model.params_for(shape))
+
+
+@pytest.mark.parametrize(("id", "model", "name"), list(_every_hyperparameter()))
+def test_the_end_declared_simpler_fits_the_training_rows_no_better(id, model, name):
+    data = core.dataset(id)
+    setting = setting_for(model, None, plan_for(data)[0].shape)
+    values = default_values(setting, setting.param(name))
+    quick = {"forest": {"n_estimators": 10}, "mlp": {"max_iter": 150}}.get(model)
+    result = core.sweep(data, model, name, [values[0], values[-1]], rounds=2, params=quick)
+    simple, flexible = result.metric.error(result.train)[result.order]
+    assert simple >= flexible - 0.011
+
+
+@pytest.mark.parametrize(
+    ("id", "model", "name"),
+    [
+        ("sine", "polynomial", "degree"),
+        ("sine", "ridge", "alpha"),
+        ("sparse-linear", "lasso", "alpha"),
+        ("moons", "knn", "n_neighbors"),
+        ("moons", "tree", "max_depth"),
+        ("moons", "tree", "min_samples_leaf"),
+        ("moons", "svm", "gamma"),
+        ("xor", "boosting", "n_estimators"),
+    ],
+)
+def test_default_ranges_show_both_underfitting_and_overfitting(id, model, name):
+    assert {"underfit", "good", "overfit"} == set(core.sweep(core.dataset(id), model, name, rounds=10).verdicts)
+
+
+def test_the_catalogue_has_the_public_ids():
+    assert " ".join(MODELS) == (
+        "knn tree forest boosting svm mlp naive-bayes gaussian logistic polynomial ridge lasso random-features"
+    )
+
+
+@pytest.mark.parametrize(
+    ("covariance", "oracle"),
+    [("full", QuadraticDiscriminantAnalysis()), ("diagonal", GaussianNB()), ("identity", NearestCentroid())],
+)
+def test_gaussian_classifiers_agree_with_their_scikit_learn_twins(covariance, oracle):
+    (X, y), (query, _) = blobs(600, classes=3), blobs(300, classes=3, seed=1)
+    assert (GaussianClassifier(covariance).fit(X, y).predict(query) == oracle.fit(X, y).predict(query)).mean() > 0.995
+
+
+def test_random_features_take_the_fit_of_least_norm():
+    X, _ = blobs(20)
+    model = RandomFeatures(60, random_state=0).fit(X, X[:, 0] ** 2)
+    assert model.coef_ == pytest.approx(np.linalg.lstsq(model.features(X), X[:, 0] ** 2 - np.mean(X[:, 0] ** 2))[0])

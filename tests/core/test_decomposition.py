@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.ensemble import BaggingRegressor
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+import core
+from core.decomposition import classification_from_halves, classification_with_truth
+from core.diagnosis.answers import bias_label
+from tests.samples import table_of
+
+
+def test_one_tree_and_ten_bagged_trees_match_scikit_learns_example():
+    data = core.dataset("bumps", n=50, noise=0.1, inputs="random")
+    tree = core.compare(data, ["tree"], rounds=400)
+    bagged = core.compare(data, [BaggingRegressor(DecisionTreeRegressor())], rounds=100)
+    # The published figures come from 50 repeats. Their error is about 0.001, and their bias² is not corrected.
+    for result, published in ((tree, (0.0255, 0.0003, 0.0152)), (bagged, (0.0196, 0.0004, 0.0092))):
+        assert (result.test[0], result.parts.variance[0]) == pytest.approx(published[::2], abs=0.0015)
+        assert result.parts.bias[0] == pytest.approx(published[1], abs=0.0003)
+        assert result.parts.noise[0] == pytest.approx(0.0098, abs=0.0003)
+
+
+def test_two_points_of_a_sine_match_abu_mostafa():
+    data = core.dataset("sine", n=2, noise=0, inputs="random")
+    bias, variance, noise = core.sweep(data, "polynomial", "degree", [0, 1], rounds=3000).parts
+    assert bias == pytest.approx([0.5, 0.207], abs=0.012)
+    assert variance == pytest.approx([0.25, 1.676], rel=0.07)
+    assert list(noise) == [0, 0]
+
+
+def test_variance_matches_the_closed_forms_on_fixed_inputs():
+    data, ks, degrees = core.dataset("sine", n=40, noise=0.5, inputs="fixed"), np.array([1, 3, 9]), np.array([0, 3, 9])
+    assert core.sweep(data, "knn", "n_neighbors", ks, rounds=600).parts.variance == pytest.approx(0.25 / ks, rel=0.05)
+    fitted = core.sweep(data, "polynomial", "degree", degrees, rounds=1500).parts.variance
+    assert fitted == pytest.approx((degrees + 1) * 0.25 / 40, rel=0.08)
+
+
+@pytest.mark.parametrize(
+    ("n", "rounds", "errors", "tolerance"), [(8, 500, (0.24, 0.23, 0.17), 0.013), (200, 40, (0.13, 0.15, 0.15), 0.005)]
+)
+def test_gaussian_classifiers_match_the_reference(n, rounds, errors, tolerance):
+    forms = ["full", "diagonal", "identity"]
+    result = core.sweep(core.dataset("gaussians", n=n), "gaussian", "covariance", forms, rounds=rounds)
+    assert 1 - result.test == pytest.approx(errors, abs=tolerance)
+    assert result.parts.noise == pytest.approx(0.13, abs=0.003)
+    assert result.parts.bias == pytest.approx([0, 0.02, 0.02], abs=0.006)
+    if n == 8:
+        assert result.parts.variance == pytest.approx([0.11, 0.08, 0.02], abs=tolerance)
+
+
+@pytest.mark.parametrize("rounds", [1, 2, 12])
+@pytest.mark.parametrize("id", ["moons", "sine"])
+def test_the_parts_add_up_to_the_test_error(id, rounds):
+    result = core.sweep(core.dataset(id, noise=0.4), "tree", "max_depth", [1, 4, None], rounds=rounds)
+    assert sum(result.parts) == pytest.approx(result.test_loss, abs=1e-12)
+    assert (result.parts.bias >= 0).all()
+
+
+def test_a_constant_that_is_off_by_two_has_squared_bias_four():
+    X = np.random.default_rng(0).normal(size=60)
+    data = table_of(X, 5 + 1e-9 * X, task="regression")
+    result = core.compare(data, [DummyRegressor(strategy="constant", constant=7)], rounds=3)
+    assert (result.parts.bias[0], result.parts.variance[0]) == pytest.approx((4, 0))
+    assert bias_label(result).startswith("Bias²")
+
+
+def test_disjoint_halves_recover_the_parts_of_fresh_half_size_training_sets():
+    def rows(count, rng):
+        X = rng.random((count, 3))
+        return X, 10 * np.sin(np.pi * X[:, 0] * X[:, 1]) + 5 * X[:, 2] + rng.normal(size=count)
+
+    rng = np.random.default_rng(0)
+    X, y = rows(4000, rng)
+    fits = np.array([KNeighborsRegressor(1).fit(*rows(140, rng)).predict(X) for _ in range(60)])
+    variance = fits.var(axis=0, ddof=1).mean()
+    truth = ((fits - y) ** 2).mean() - variance, variance
+    tables = (table_of(*rows(400, rng)) for _ in range(20))
+    parts = [core.sweep(table, "knn", "n_neighbors", [1], rounds=5, scale=False).parts[:2] for table in tables]
+    assert np.mean(parts, axis=0).ravel() == pytest.approx(truth, rel=0.07)
+
+
+def test_class_halves_equal_the_one_hot_formulas():
+    a, b, y = np.random.default_rng(0).integers(3, size=(3, 200))
+    A, B, Y = np.eye(3)[[a, b, y]]
+    parts = classification_from_halves(a, b, y)
+    assert parts.bias == pytest.approx(((A - Y) * (B - Y)).sum(axis=1) / 2)
+    assert parts.variance == pytest.approx(((A - B) ** 2).sum(axis=1) / 4)
+
+
+def test_variance_is_negative_where_the_majority_is_wrong_and_a_tie_counts_half():
+    parts = classification_with_truth(np.array([[3, 2], [1, 2]]), np.array([[0.1, 0.1], [0.9, 0.9]]))
+    assert np.array(parts) == pytest.approx(np.array([[0.8, 0.4], [-0.2, 0], [0.1, 0.1]]))

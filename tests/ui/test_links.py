@@ -1,0 +1,71 @@
+"""Links, however odd, through the real pages but without a browser."""
+
+import os
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.jobs import lab
+from core.jobs.workers import Slot
+from core.lessons import LESSONS
+from tests.core.lessons.taking import Student
+from tests.serving import ROOT
+from ui.form import as_text
+from ui.room import only_this_computer
+
+ODD = ["", "0", "-1", "1", "2.5", "1e400", "nan", "unlimited", "1,1", "<b>", "9" * 5000, "٣"]
+KEYS = {
+    "explore": "n noise inputs features seed test_share scale sample model param from to at metric positive pin show",
+    "bias_variance": "n noise features model model_b a.max_depth b.degree b.n_neighbors x1 x2 row metric present",
+    "compare": "n features models against knn.n_neighbors metric positive",
+    "learning_curve": "n sample model versus knn.n_neighbors second.max_depth metric measure",
+    "lessons": "lesson guess seed examples",
+}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def lab_in_this_process():
+    with ThreadPoolExecutor(1) as executor, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lab, "_shared", lab.Lab([Slot(executor)]))
+        yield
+        lab.shared_lab().close()
+
+
+def open_link(stem, settings):
+    page = os.fspath(ROOT / "pages" / f"{stem}.py")
+    source = f"import runpy, ui.navigation; ui.navigation.navigation(); runpy.run_path({page!r})"
+    app = AppTest.from_string(source, default_timeout=60)
+    app.query_params.update(settings)
+    app.run()
+    lab.shared_lab().forget(app.session_state["visitor"].id)
+    assert not app.exception, settings
+    return app.session_state["address"]
+
+
+@pytest.mark.parametrize("stem", KEYS)
+def test_no_link_gives_a_traceback(stem):
+    rng = random.Random(0)
+    for _ in range(12):
+        settings = {"dataset": rng.choice(["sine", "moons", "iris", "auto-mpg"]), "rounds": "1", "models": "knn,tree"}
+        settings |= {key: rng.choice(ODD) for key in rng.sample(KEYS[stem].split(), 4)}
+        assert open_link(stem, settings).published
+
+
+@pytest.mark.parametrize("id", LESSONS)
+def test_a_lessons_link_to_the_lab_is_taken_as_it_stands(id, monkeypatch):
+    monkeypatch.setattr("ui.live.live", lambda *_: None)
+    link = LESSONS[id](Student(), 0).link
+    settings = {key: as_text(value) for key, value in link.settings.items()}
+    address = open_link(link.page, settings)
+    assert settings.items() - {("measure", "ratio"), ("at", "1")} <= address.published.items()
+    assert not address.notices
+
+
+@pytest.mark.parametrize(
+    ("host", "local"),
+    [("localhost", True), ("127.0.0.1", True), ("[::1]", True), ("192.168.1.7", False), ("lab.test", False)],
+)
+def test_an_address_is_known_to_work_only_here(host, local):
+    assert only_this_computer(f"http://{host}:8501/") == local

@@ -1,0 +1,38 @@
+import asyncio
+import gc
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+
+import ui.upload
+from core.jobs import lab
+from tests.samples import blobs, table_of
+from tests.waiting import until
+from ui import visitor
+
+
+def test_a_table_goes_when_its_visitor_does_but_outlasts_a_dropped_connection(monkeypatch):
+    monkeypatch.setattr(lab, "_shared", lab.Lab([]))
+    guest = visitor.Visitor()
+    guest.upload = visitor.Upload("a.csv", b"")
+    guest.use_table(guest.remember("table", 1, lambda: table_of(*blobs())))
+    table = weakref.ref(guest.table)
+    guest.leave()
+    assert guest.arrive().table is table()
+    monkeypatch.setattr(visitor, "GRACE_SECONDS", 0)
+    guest.leave()
+    until(lambda: gc.collect() >= 0 and table() is None)
+    assert guest.upload is None
+
+
+def test_the_largest_upload_never_touches_the_disk():
+    async def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="a.csv"\r\n\r\n'
+        yield bytes(ui.upload.MAX_BYTES) + b"\r\n--x--\r\n"
+
+    parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
+    # Playwright may hold this thread's event loop.
+    with ThreadPoolExecutor(1) as thread, thread.submit(asyncio.run, parser.parse()).result()["f"].file as file:
+        assert file.name is None
