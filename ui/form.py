@@ -10,7 +10,7 @@ from core.words import number
 
 from .address import Address
 from .display import remarks
-from .widgets import controlled
+from .widgets import controlled, listing
 
 T = TypeVar("T")
 # From a link's text, the value to use and what was wrong with the text. ValueError: it is of no use.
@@ -118,17 +118,8 @@ class Form:
         value = self.read(key, parse, default, sticky=sticky, optional=optional)
         widget: Any = st.segmented_control if buttons else st.selectbox
         looks |= {"required": True} if buttons else {}
-        labels = distinct_labels({text: options[option] for text, option in by_text.items()})
-        self.show(
-            widget,
-            key,
-            as_text(value),
-            label,
-            options=list(labels),
-            format_func=labels.get,
-            help=help,
-            **looks,
-        )
+        looks |= listing({text: options[option] for text, option in by_text.items()})
+        self.show(widget, key, as_text(value), label, help=help, **looks)
         return value
 
     def several(
@@ -142,17 +133,8 @@ class Form:
                 raise ValueError(text)
             return known, None if known == asked else "names something that is not a choice here"
 
-        value, labels = self.read(key, parse, default), distinct_labels(options)
-        self.show(
-            st.multiselect,
-            key,
-            value,
-            label,
-            options=list(labels),
-            format_func=labels.get,
-            help=help,
-            **looks,
-        )
+        value = self.read(key, parse, default)
+        self.show(st.multiselect, key, value, label, help=help, **listing(options), **looks)
         return value
 
     def switch(self, key: str, label: str, default: bool, help: str | None = None, optional: bool = False) -> bool:
@@ -188,16 +170,7 @@ class Form:
             if self.draw:
                 st.selectbox(label, list(labels.values()), disabled=True, help=help, key=f"only:{key}")
             return
-        self.show(
-            st.select_slider,
-            key,
-            shown,
-            label,
-            options=list(labels),
-            format_func=labels.get,
-            help=help,
-            **ends,
-        )
+        self.show(st.select_slider, key, shown, label, help=help, **listing(labels))
 
     def show(
         self, widget: Callable[..., Any], key: str | tuple[str, str], shown: Any, label: str, **looks: Any

@@ -22,9 +22,12 @@ expect.set_options(timeout=PATIENCE_MS)
 @contextmanager
 def chromium():
     """With a profile on disk, so that scripts are cached as they are for a real visitor."""
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
-        with playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, args=QUIET) as browser:
-            yield browser
+    with (
+        sync_playwright() as playwright,
+        tempfile.TemporaryDirectory() as profile,
+        playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, args=QUIET) as browser,
+    ):
+        yield browser
 
 
 class Tab:
