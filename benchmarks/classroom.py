@@ -1,0 +1,123 @@
+"""A class on one server."""
+
+import asyncio
+import itertools
+import statistics
+import time
+
+import numpy as np
+
+from tests.serving import alive, serve
+from tests.waiting import until
+
+from .usage import megabytes, memory_samples, processor_seconds, seconds_until_quiet
+from .visitors import visit
+
+COLUMNS = ("Case", "Measured", "Target")
+CLASS_SIZE = 30
+MOONS = "dataset=moons&model=knn&param=n_neighbors&from=1&to=30&rounds=30"
+SHARED = "dataset=redundant-1k&model=forest&rounds=30"
+SLOWEST = (
+    "dataset=redundant-5k&model=mlp&param=max_iter&from=1&to=5000&mlp.hidden_layer_sizes=500&test_share=0.1&rounds=200"
+)
+_seeds = itertools.count(1)
+
+
+def fresh(query=""):
+    """With a seed of its own, so that no result comes from the cache."""
+    return f"{query}&seed={next(_seeds)}".lstrip("&")
+
+
+async def one_visit(server, query):
+    """The seconds from connecting to the last round, and the visitor."""
+    start = time.perf_counter()
+    async with visit(server) as visitor:
+        await visitor.finish(query)
+        return time.perf_counter() - start, visitor
+
+
+async def together(server, queries):
+    return zip(*await asyncio.gather(*(one_visit(server, query) for query in queries)), strict=True)
+
+
+async def usual_seconds(server):
+    return statistics.median([(await one_visit(server, fresh()))[0] for _ in range(9)])
+
+
+async def one_visitor(server):
+    with memory_samples(lambda: server.family) as memory:
+        await usual_seconds(server)
+    yield "One visitor on the default page: peak memory", f"{max(memory):.0f} MB", "690 MB"
+
+
+async def different_sweeps(server):
+    waits, errors = [], 0
+    with memory_samples(lambda: server.family) as memory:
+        for _ in range(3):
+            seconds, visitors = await together(server, [fresh(MOONS) for _ in range(CLASS_SIZE)])
+            waits += seconds
+            errors += sum(bool(visitor.errors) for visitor in visitors)
+    yield "30 different kNN sweeps at once: 95% finish within", f"{np.percentile(waits, 95):.1f} s", "6 s"
+    yield "The same: visitors who see an error", errors, 0
+    yield "The same: peak memory", f"{max(memory):.0f} MB", "1,000 MB"
+
+
+async def one_link(server):
+    work = []
+    for size in (1, CLASS_SIZE):
+        seconds_until_quiet(server)
+        before = processor_seconds(server.family[1:])
+        _, visitors = await together(server, [fresh(SHARED)] * size)
+        work.append(processor_seconds(server.family[1:]) - before)
+    watched = sum(any(0 < done < rounds for done, rounds in visitor.progress) for visitor in visitors)
+    yield "30 on one link: worker time, against one visitor's", f"{work[1] / work[0]:.1f} times", "shared"
+    yield "The same: visitors who see it progress", watched, CLASS_SIZE
+
+
+async def fairness(server):
+    alone = await usual_seconds(server)
+    async with visit(server) as slow:
+        await slow.insist(fresh(SLOWEST))
+        await asyncio.sleep(10)
+        with memory_samples(lambda: server.family) as memory:
+            beside = await usual_seconds(server)
+    yield "The default page beside the slowest MLP sweep", f"{beside:.2f} s, and {alone:.2f} s alone", "twice"
+    yield "The same: peak memory", f"{max(memory):.0f} MB", "1,000 MB"
+
+
+async def giving_up(server):
+    ways = {"Stop": lambda v: v.press("Stop"), "a changed control": lambda v: v.open(fresh()), "a closed tab": None}
+    for name, give_up in ways.items():
+        seconds_until_quiet(server)
+        async with visit(server) as visitor:
+            await visitor.insist(fresh(SLOWEST))
+            await asyncio.sleep(5)
+            await (give_up(visitor) if give_up else visitor.close())
+            seconds = await asyncio.to_thread(seconds_until_quiet, server)
+        yield f"Processor idle after {name}, in mid-fit", f"{seconds:.1f} s", "a few seconds"
+
+
+async def many_runs(server):
+    memory = []
+    for _ in range(5):
+        for _ in range(20):
+            await together(server, [fresh(MOONS) for _ in range(5)])
+        memory.append(f"{megabytes(server.family):.0f}")
+    yield "Memory after each 100 of 500 different runs", f"{', '.join(memory)} MB", "flat"
+
+
+async def rows(server, case):
+    return [row async for row in case(server)]
+
+
+def measure():
+    for cases in ((one_visitor, different_sweeps, many_runs), (one_link, fairness, giving_up)):
+        with serve() as server:
+            asyncio.run(one_visit(server, fresh()))
+            for case in cases:
+                seconds_until_quiet(server)
+                yield from asyncio.run(rows(server, case))
+            family = server.family
+        start = time.perf_counter()
+        until(lambda family=family: not any(map(alive, family)))
+    yield "Workers gone after the server is killed", f"{time.perf_counter() - start:.1f} s", "all"
