@@ -2,6 +2,8 @@
 
 import os
 import random
+import re
+from urllib.parse import parse_qsl
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -61,6 +63,18 @@ def test_a_lessons_link_to_the_lab_is_taken_as_it_stands(id, monkeypatch):
     address = open_link(link.page, settings)
     assert settings.items() - {("measure", "ratio"), ("at", "1")} <= address.published.items()
     assert not address.notices
+
+
+@pytest.mark.parametrize("page", ["teaching.md", "links.md"])
+def test_the_links_in_the_docs_are_taken_as_they_stand(page, monkeypatch):
+    monkeypatch.setattr("ui.live.live", lambda *_: None)
+    links = re.findall(r"localhost:8501/(\w*)\?([^)\s]+)", (ROOT / "docs" / page).read_text("utf-8"))
+    assert links
+    for stem, query in links:
+        settings = dict(parse_qsl(query))
+        address = open_link(stem or "explore", settings)
+        assert {item for item in settings.items() if item[0] != "at"} <= address.published.items()
+        assert not address.notices
 
 
 @pytest.mark.parametrize(
