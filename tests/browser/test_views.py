@@ -17,7 +17,7 @@ def test_the_dataset_and_the_model_carry_over_to_the_other_pages(visit):
     assert "logistic" in tab.finished(dataset="iris").settings["models"]
 
 
-def test_a_click_picks_a_point_and_training_sets_step_without_the_server(visit, server):
+def test_a_click_picks_a_point_and_training_sets_step_without_the_server(visit):
     tab = visit("/bias_variance").finished()
     chart = tab.page.locator(".lab-plot").first
     area = chart.locator(".nsewdrag").bounding_box()
@@ -25,12 +25,10 @@ def test_a_click_picks_a_point_and_training_sets_step_without_the_server(visit, 
     tab.shows(re.compile(r"Predictions at x = .0\.(49|50|51)"))
     tab.finished()
     rail = chart.locator(".slider-rail-touch-rect").bounding_box()
-    server.process.suspend()
-    try:
-        tab.page.mouse.click(rail["x"] + rail["width"] / 2, rail["y"] + 8)
-        until(lambda: len(tab.curve("Training rows")) == 25)
-    finally:
-        server.process.resume()
+    # From here on, nothing that the page sends reaches the server.
+    tab.page.evaluate("void (WebSocket.prototype.send = () => {})")
+    tab.page.mouse.click(rail["x"] + rail["width"] / 2, rail["y"] + 8)
+    until(lambda: len(tab.curve("Training rows")) == 25)
 
 
 def test_a_click_picks_a_row_of_a_table(visit):

@@ -3,8 +3,8 @@
 import os
 import random
 import re
-from urllib.parse import parse_qsl
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import parse_qsl
 
 import pytest
 from streamlit.testing.v1 import AppTest
