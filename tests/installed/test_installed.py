@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 import core
-from core.experiments import statistics
 from tests.browser.driving import Tab
 from tests.serving import ROOT, free_port, running, serve
 from tests.waiting import until
@@ -101,7 +100,8 @@ def test_the_app_on_a_cluster_shows_the_local_numbers(home, scheduler, browser):
     with serve(["overfit-lab", "--scheduler", scheduler, "--no-browser", "--port"], **home) as server:
         tab = Tab(browser, f"{server.url}/?dataset=moons&model=knn&from=1&to=9").finished()
         local = core.sweep(core.dataset("moons"), "knn", "n_neighbors", range(1, 10))
-        assert tab.curve() == list(statistics.mean(local.errors()))
+        # The chart sums the same rounds in another order.
+        assert tab.curve() == pytest.approx(local.errors().mean(axis=0), rel=1e-14)
         assert server.process.children() == []
         tab.page.close()
 
