@@ -18,6 +18,8 @@ class Encoder:
         self._numeric = [i for i, feature in enumerate(features) if not feature.categories]
         numbers = X[:, self._numeric]
         self._known = [column[~np.isnan(column)] for column in numbers.T]
+        # Found on first need, since most columns have no gaps.
+        self._medians: dict[int, float] = {}
         self._mean, self._sd = np.zeros(numbers.shape[1]), np.ones(numbers.shape[1])
         if scale:
             filled = self._filled(numbers)
@@ -39,7 +41,9 @@ class Encoder:
     def _filled(self, numbers: Array) -> Array:
         gaps = np.isnan(numbers)
         for i in np.flatnonzero(gaps.any(axis=0)):
-            numbers[gaps[:, i], i] = np.median(self._known[i]) if len(self._known[i]) else 0
+            if i not in self._medians:
+                self._medians[i] = np.median(self._known[i]) if len(self._known[i]) else 0
+            numbers[gaps[:, i], i] = self._medians[i]
         return numbers
 
 

@@ -17,7 +17,7 @@ from ..models.setting import Setting
 
 MOST_CELLS = 60_000_000
 MOST_SEED = 2**32 - 1
-BATCH_SECONDS = 0.05
+BATCH_SECONDS = 0.03
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Polynomials of every degree, and ridge and lasso at every alpha."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -23,17 +24,17 @@ def by_degree(estimator: Any, degrees: Sequence[int], problem: Problem) -> Predi
     train, query = np.split(place, [len(problem.X)])
     x = (x - x[train].mean()) / (np.ptp(x[train]) or 1)
     highest = min(max(degrees), len(np.unique(train)) - 1)
-    basis = np.empty((highest + 1, len(x)))
-    basis[0] = 1 / np.sqrt(len(train))
+    basis, on_train = np.empty((highest + 1, len(x))), np.empty((highest + 1, len(train)))
+    basis[0] = on_train[0] = 1 / np.sqrt(len(train))
     for degree in range(1, highest + 1):
-        term, lower = x * basis[degree - 1], basis[:degree]
-        on_train = lower[:, train]
+        term = x * basis[degree - 1]
         for _ in range(2):  # the second pass removes what rounding left
-            term -= (on_train @ term[train]) @ lower
-        basis[degree] = term / np.linalg.norm(term[train])
-    weights = (basis[:, train] * problem.y).sum(axis=1)
-    fits = np.cumsum(weights[:, None] * basis[:, query], axis=0)
-    return Predictions(fits[np.minimum(degrees, highest)])
+            term -= (on_train[:degree] @ term[train]) @ basis[:degree]
+        fitted = term[train]
+        length = math.sqrt(fitted @ fitted)
+        basis[degree], on_train[degree] = term / length, fitted / length
+    fits = np.cumsum((on_train * problem.y).sum(axis=1, keepdims=True) * basis, axis=0)
+    return Predictions(fits[np.minimum(degrees, highest)].take(query, axis=1))
 
 
 def by_ridge_alpha(estimator: Any, alphas: Sequence[float], problem: Problem) -> Predictions:
