@@ -63,7 +63,7 @@ class Visitor:
 
     def _receive(self, message):
         match message.WhichOneof("type"):
-            case "new_session" if not message.new_session.fragment_ids_this_run:
+            case "new_session" if not message.metadata.run.fragment_ids:
                 self._stop_polling()
             case "auto_rerun":
                 self._stop_polling()
@@ -99,10 +99,11 @@ class Visitor:
 @asynccontextmanager
 async def visit(server):
     url = f"{server.url.replace('http', 'ws', 1)}/_stcore/stream"
-    async with connect(url, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=60) as socket:
+    async with (
+        connect(url, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=60) as socket,
+        asyncio.TaskGroup() as tasks,
+    ):
         visitor = Visitor(socket)
-        listening = asyncio.create_task(visitor.listen())
-        try:
-            yield visitor
-        finally:
-            listening.cancel()
+        listening = tasks.create_task(visitor.listen())
+        yield visitor
+        listening.cancel()
