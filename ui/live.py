@@ -1,7 +1,9 @@
 """Results that sharpen while rounds arrive."""
 
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -17,12 +19,13 @@ from .form import Form
 from .panel import Panel, Progress
 from .visitor import Visitor, current_visitor
 
-POLL_SECONDS = 0.5
+POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 1.5
 # A run that ends this soon is drawn once, whole. Otherwise its first round is drawn as soon as it comes.
 WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.3
 # Estimates are in worker time. They assume this many workers, so that a link behaves alike on any server.
 USUAL_WORKERS = 2
 LONG_RUN_SECONDS = 90
+_drawing = threading.Lock()
 
 
 def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any]], None]) -> None:
@@ -39,13 +42,8 @@ def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any
     if set(visitor.stopped) != keys:
         visitor.stopped = {}
     jobs = visitor.watch([] if visitor.stopped else experiments)
-    # In a crowd, redraws take the time that the fits need, so each visitor gets fewer.
-    crowd = max(1, shared_lab().busy_visitors / 4)
-    _wait(lambda: all(job.ended for job in jobs), WAIT_FOR_ALL * crowd)
-    _wait(
-        lambda: any(job.done or job.ended for job in jobs) or not jobs,
-        (WAIT_FOR_FIRST - WAIT_FOR_ALL) * crowd,
-    )
+    _wait(lambda: all(job.ended for job in jobs), WAIT_FOR_ALL)
+    _wait(lambda: any(job.done or job.ended for job in jobs) or not jobs, WAIT_FOR_FIRST - WAIT_FOR_ALL)
     polling = not all(job.ended for job in jobs)
     first_call = True
 
@@ -54,7 +52,8 @@ def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any
         form.address.keep()
         st.rerun()
 
-    @st.fragment(run_every=min(POLL_SECONDS * crowd, 2) if polling else None)
+    @st.fragment(run_every=min(POLL_SECONDS * _crowd(), SLOWEST_POLL_SECONDS) if polling else None)
+    @_in_turn()
     def redraw() -> None:
         nonlocal first_call
         if polling and not first_call and all(job.ended for job in jobs):
@@ -86,10 +85,26 @@ def _check(jobs: Sequence[Job], results: Sequence[Any]) -> None:
             result.require_scores()
 
 
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """Threads that draw at once spend half their time passing the interpreter around. Nobody waits for long."""
+    got_turn = _drawing.acquire(timeout=SLOWEST_POLL_SECONDS)
+    try:
+        yield
+    finally:
+        if got_turn:
+            _drawing.release()
+
+
+def _crowd() -> float:
+    """In a crowd, redraws take the time that the fits need, so every wait is this many times longer."""
+    return max(1, shared_lab().busy_visitors / 4)
+
+
 def _wait(condition: Callable[[], bool], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(seconds / 15)
+    start = time.monotonic()
+    while not condition() and time.monotonic() - start < (longest := seconds * _crowd()):
+        time.sleep(longest / 15)
 
 
 def _offer_less(form: Form, visitor: Visitor, experiments: Sequence[Experiment], seconds: float) -> None:

@@ -40,7 +40,7 @@ class Encoder:
 
     def _filled(self, numbers: Array) -> Array:
         gaps = np.isnan(numbers)
-        for i in np.flatnonzero(gaps.any(axis=0)):
+        for i in np.flatnonzero(gaps.any(axis=0)).tolist():
             if i not in self._medians:
                 self._medians[i] = np.median(self._known[i]) if len(self._known[i]) else 0
             numbers[gaps[:, i], i] = self._medians[i]

@@ -54,7 +54,7 @@ class Comparison(Result):
     def settings(self) -> Sequence[Setting]:
         return self.spec.settings
 
-    @property
+    @cached_property
     def names(self) -> Sequence[str]:
         return self.spec.names
 

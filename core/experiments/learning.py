@@ -79,7 +79,7 @@ class LearningCurve(Result):
     def settings(self) -> Sequence[Setting]:
         return [self.spec.setting] * len(self.sizes)
 
-    @property
+    @cached_property
     def names(self) -> Sequence[str]:
         return [counted(size, "row") for size in self.sizes]
 

@@ -61,7 +61,7 @@ class Sweep(Result):
     def settings(self) -> Sequence[Setting]:
         return [self.spec.setting.with_params({self.param.name: value}) for value in self.values]
 
-    @property
+    @cached_property
     def names(self) -> Sequence[str]:
         return [self.param.mention(value) for value in self.values]
 

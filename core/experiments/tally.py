@@ -61,10 +61,10 @@ class Tally:
         # Running sums by candidate. Tables: the mean of the parts. Generators, at each test point: the mean
         # and squared deviations of the fits (Welford's method), or the votes for each class.
         truth = experiment.plan.data.truth
-        self._mean = np.zeros((candidates, 2 if truth is None else len(truth.X)))
+        points, voters = (len(truth.X), len(experiment.plan.data.classes)) if truth else (2, 0)
+        self._mean = np.zeros((candidates, 0 if voters else points))
         self._squares = np.zeros(self._mean.shape)
-        voters = len(experiment.plan.data.classes) if truth else 0
-        self._votes = np.zeros((candidates, voters, self._mean.shape[1]), np.int32)
+        self._votes = np.zeros((candidates, voters, points), np.int32)
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
