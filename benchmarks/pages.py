@@ -55,12 +55,21 @@ def measure():
             tab.page.goto(f"{server.url}{path}seed={next(_seeds)}")
             return stopwatch(tab)
 
+        def use_menu(title):
+            tab.page.goto(f"{server.url}/your_data?seed={next(_seeds)}")
+            tab.page.locator("input[type=file]").wait_for(state="attached")
+            seconds_until_quiet(server)
+            tab.go_to(title)
+            return stopwatch(tab)
+
         def nudge(label):
             tab.nudge(label)
             return stopwatch(tab)
 
         for name, (path, target) in PAGES.items():
             yield name, *medians(server, lambda path=path: open_link(path), 1 if "lesson" in path else REPEATS), target
+        for title in ("Bias and variance", "Compare models", "Learning curve"):
+            yield f"{title}, from the menu", *medians(server, lambda title=title: use_menu(title)), PAGES[title][1]
         open_link("/?")
         yield "A changed control (noise)", *medians(server, lambda: nudge("Noise")), "first chart in 0.5 s"
         yield "A moved inspected value", *medians(server, lambda: nudge("Inspect")), "0.3 s"

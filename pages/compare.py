@@ -36,8 +36,8 @@ def controls(form: Form) -> tuple[list[ComparisonSpec], str]:
         raise InputError("No model is chosen. Choose at least one in the sidebar.")
     settings = []
     for id in ids:
-        with sidebar.fold(models[id].name):
-            settings.append((id, param_values(form, models[id], plan.shape)))
+        with sidebar.fold(models[id].name) as folded:
+            settings.append((id, param_values(folded, models[id], plan.shape)))
     probabilities = all(models[id].probabilities for id in ids)
     options = {"ratio": "Overfitting ratio", "time": "Fit time"}
     options |= {id: f"Test {metric.name}" for id, metric in metrics_for(plan.data.task, probabilities).items()}
@@ -75,7 +75,9 @@ def draw(panel: Panel, results: list[Comparison]) -> None:
     with right:
         panel.chart("front", result and pareto_chart(result, against))
     panel.chart("model-parts", result and model_parts_chart(result))
-    table(run)
+    # The grid's scripts are large, and would hold up the first bars.
+    if run.done or panel.progress.stopped:
+        table(run)
     panel.closing(results)
 
 

@@ -1,7 +1,7 @@
 """The controls for the data and its rounds, which every experiment page shares."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -46,8 +46,15 @@ class Sidebar:
             self.main, self.resample = st.sidebar.container(), st.sidebar.container()
             self.more = st.sidebar.expander("Rounds, seed and scaling")
 
-    def fold(self, label: str) -> AbstractContextManager[Any]:
-        return st.sidebar.expander(label) if self.form.draw else nullcontext()
+    @contextmanager
+    def fold(self, label: str) -> Iterator[Form]:
+        """Yields the form for its controls. They are drawn only while it is open, so the first chart comes sooner."""
+        if not self.form.draw:
+            yield self.form
+            return
+        fold = st.sidebar.expander(label, key=f"fold-{label}", on_change=self.form.address.keep)
+        with fold:
+            yield self.form if fold.open else self.form.hidden()
 
     def data(self, default: str) -> Dataset:
         form, own = self.form, current_visitor().table

@@ -67,8 +67,8 @@ def side_setting(sidebar: Sidebar, model: Model, shape: Shape, prefix: str, main
     with sidebar.main:
         params = {first.name: param_value(form, f"{prefix}.{first.name}", first, shape, main)}
     if len(model.params_for(shape)) > 1:
-        with sidebar.fold(f"Other hyperparameters of {name}"):
-            params |= param_values(form, model, shape, prefix, skip=first.name)
+        with sidebar.fold(f"Other hyperparameters of {name}") as folded:
+            params |= param_values(folded, model, shape, prefix, skip=first.name)
     return params
 
 
@@ -96,8 +96,8 @@ def sweep_controls(form: Form) -> SweepSpec:
         values, notices = _range(form, model, param, shape)
     others = {}
     if len(params) > 1:
-        with sidebar.fold("Other hyperparameters"):
-            others = param_values(form, model, shape, skip=param.name)
+        with sidebar.fold("Other hyperparameters") as folded:
+            others = param_values(folded, model, shape, skip=param.name)
 
     def build(plan: Plan, metric: Metric) -> list[SweepSpec]:
         spec = sweep_spec(plan, metric, model.id, param.name, values, others)

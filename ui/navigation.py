@@ -13,6 +13,7 @@ from core.jobs.lab import shared_lab
 from .address import current_address
 from .display import remarks
 from .form import Form
+from .plot import preload
 from .room import room_tools
 from .visitor import current_visitor
 
@@ -53,6 +54,7 @@ def page(stem: str) -> Iterator[Form]:
     form = Form(address)
     presenting = form.hidden().switch("present", "", False, optional=True)
     st.html(f"<style>{STYLE}{PRESENTING if presenting else ''}</style>")
+    preload()
     tools, notices = st.container(key="room-tools", horizontal=True, gap="xsmall"), st.empty()
     form.notice_place = notices
     visitor.watched_this_run = False

@@ -23,6 +23,13 @@ def _component() -> tuple[Any, str]:
     return st.components.v2.component("lab_plot", js=SCRIPT, isolate_styles=False), library
 
 
+def preload() -> None:
+    """Have the browser fetch plotly.js while it is still building the page."""
+    link = f'{{rel: "preload", as: "script", href: "{_component()[1]}"}}'
+    script = f'window.labPlotly ?? document.head.append(Object.assign(document.createElement("link"), {link}))'
+    st.container(key="preload").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def plot(key: str, figure: Spec | None, height: float, title: str, on_pick: OnPick | None = None) -> None:
     """With no figure, the last one stays, dimmed. `on_pick` gets the x and y of a click, and its row."""
     mount, library = _component()

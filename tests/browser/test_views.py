@@ -47,6 +47,17 @@ def test_fast_models_appear_while_a_slow_one_runs(visit):
     tab.shows("0 of 5 rounds")
 
 
+def test_a_folded_hyperparameter_changes_its_model_and_outlasts_the_fold(visit):
+    tab = visit("/compare?dataset=moons&models=knn,naive-bayes&rounds=3&knn.n_neighbors=2").finished()
+    fold = tab.page.get_by_test_id("stExpander").filter(has_text="k-nearest")
+    fold.locator("summary").click()
+    fold.get_by_role("slider").press("ArrowLeft")
+    until(lambda: tab.curve("Train")[0] == 1)
+    fold.locator("summary").click()
+    expect(fold.get_by_role("slider", include_hidden=True)).to_have_count(0)
+    assert tab.finished().settings["knn.n_neighbors"] == "1"
+
+
 def test_presentation_mode_is_in_the_link_with_larger_type_and_no_sidebar(visit):
     tab = visit("/").finished()
     size = "chart => chart.layout.font.size"
