@@ -24,7 +24,15 @@ def controlled(
         start = {"index": None if shown is None else looks["options"].index(shown)}
     else:
         start = {"default" if widget in (st.multiselect, st.segmented_control) else "value": shown}
-    widget(label, key=key, on_change=lambda: on_change(st.session_state[key]), **start, **looks)
+
+    def reported() -> None:
+        # Streamlit also calls this when a late poll repeats the value of a widget that has been replaced.
+        nonlocal shown
+        if st.session_state.get(key, shown) != shown:
+            shown = st.session_state[key]
+            on_change(shown)
+
+    widget(label, key=key, on_change=reported, **start, **looks)
 
 
 def listing(labels: Mapping[str, str]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ def home(tmp_path_factory):
     packages = next((folder / "python").glob("lib/python3.*/site-packages"))
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     env = os.environ | {"PATH": f"{folder}/python/bin:{os.environ['PATH']}", "PYTHONPATH": ""}
-    offline = {"PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1"}
+    offline = {"PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1", "PIP_QUIET": "1"}
     subprocess.run(instruction("RUN"), shell=True, check=True, cwd=folder / "source", env=env | offline)
     shutil.rmtree(folder / "source")
     assert {path.name for path in packages.iterdir() if path.suffix == ""} == {"overfit_lab"}
