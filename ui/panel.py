@@ -20,6 +20,8 @@ from .form import Form, as_text
 from .plot import OnPick, plot
 
 PRESENTING_SCALE = 1.35
+# A chart of the usual height grows less, so that the first row fits on a 768-pixel projector.
+PRESENTING_HEIGHT = 365
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,11 @@ class Panel:
                 switch()
         elif heading:
             st.markdown(f"**{title}**", help=about, width="content")
-        scale = PRESENTING_SCALE if self.form.presenting else 1
-        figure = chart and (chart.figure if scale == 1 else enlarged(chart.figure, scale))
-        plot(key, figure, height * scale, title, on_pick)
+        figure = chart and chart.figure
+        if self.form.presenting:
+            figure = enlarged(figure, PRESENTING_SCALE)
+            height = PRESENTING_HEIGHT if height == HEIGHT else height * PRESENTING_SCALE
+        plot(key, figure, height, title, on_pick)
         if heading or (chart and chart.captions):
             remarks(chart.captions if chart else [])
 

@@ -14,10 +14,10 @@ function loadPlotly(path) {
 // Draws the latest data, unless it is on screen already in the present theme and width.
 async function draw(chart) {
   const Plotly = await loadPlotly(chart.wanted.library);
-  const { figure, ink } = chart.wanted;
+  const { figure, ink, height } = chart.wanted;
   const width = chart.clientWidth;
   const colour = getComputedStyle(chart).color;
-  const state = `${width} ${colour} ${figure}`;
+  const state = `${width} ${height} ${colour} ${figure}`;
   if (!figure || !width || state === chart.drawn) return;
   chart.drawn = state;
   const { data, layout, frames } = JSON.parse(figure, (_, value) => (value === ink ? colour : value));
@@ -25,7 +25,8 @@ async function draw(chart) {
   // A figure that cannot shrink to a phone scrolls sideways.
   const least = layout.meta?.least_width ?? 0;
   chart.style.overflowX = least > width ? "auto" : "hidden";
-  await Plotly.react(chart, { data, layout: { ...layout, width: Math.max(width, least) }, frames: frames ?? [], config });
+  Object.assign(layout, { width: Math.max(width, least), height });
+  await Plotly.react(chart, { data, layout, frames: frames ?? [], config });
 }
 
 function clickedPoint(chart, event) {

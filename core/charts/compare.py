@@ -88,6 +88,7 @@ def score_bars(result: Comparison) -> Chart:
             traces.append(off_scale(x[off] + shift, top, [tips[i] for i in np.flatnonzero(off)], INK))
     tips = [f"{text(model)}<br>Ratio {number(v)}" for model, v in zip(result.names, result.ratio, strict=True)]
     ratio = bars(x + 0.28, np.minimum(result.ratio, ratio_top), faded(NOISE, 0.55), "Ratio", tips)
+    ratio["insidetextfont"] = {"color": INK}
     traces.append(_figures_on(ratio, [f"{v:.3f}" for v in result.ratio], ratio_top))
     title, layout = with_unit(metric.name, metric, result), {}
     if metric.higher_is_better:

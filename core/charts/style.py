@@ -194,7 +194,6 @@ def enlarged(spec: Any, factor: float, parent: str = "") -> Any:
         "marker": ("size",),
         "line": ("width",),
         "margin": "lrtb",
-        "layout": ("height",),
     }
     return {
         key: value * factor if key in grown.get(parent, ()) else enlarged(value, factor, key)

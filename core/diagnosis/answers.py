@@ -27,38 +27,40 @@ class Answer:
 
 def sweep_answer(sweep: Sweep, i: int) -> Answer:
     """The verdict on the value at position `i`."""
-    name, metric, show, r = (
-        capital(sweep.names[i]),
-        sweep.metric.name,
-        sweep.metric.show,
-        sweep.recommended_index,
-    )
+    name, metric, show = capital(sweep.names[i]), sweep.metric.name, sweep.metric.show
     if not sweep.usable[i]:
         return Answer("No result", "neutral", f"{name} has no result, because its fits failed.")
     if sweep.verdicts[i] == Verdict.NO_SIGNAL:
         return Answer("No signal", "neutral", no_signal(sweep))
     if sweep.verdicts[i] == Verdict.GOOD:
         return Answer("Good fit", "good", _good(sweep, i))
-    recommended = f"the recommended {_bare(sweep.names[r])}"
+    r = yardstick(sweep, i)
+    other = f"the {'recommended' if r == sweep.recommended_index else 'best-testing'} {_bare(sweep.names[r])}"
     train, test = (f"{show(scores[i])} against {show(scores[r])}" for scores in (sweep.train, sweep.test))
     if sweep.verdicts[i] == Verdict.UNDERFIT:
         return Answer(
             "Underfit", "underfit",
-            f"{name} underfits: {sweep.param.too_simple}. Its test {metric} is {test} at {recommended}.",
+            f"{name} underfits: {sweep.param.too_simple}. Its test {metric} is {test} at {other}.",
         )  # fmt: skip
     lead = sweep.metric.error(sweep.train)[r] - sweep.metric.error(sweep.train)[i]
     if lead < -sweep.zone.tolerance:
         return Answer(
             "Past the best", "overfit",
-            f"{name} does worse than {recommended} on test rows ({metric} {test}), and on training rows too "
+            f"{name} does worse than {other} on test rows ({metric} {test}), and on training rows too "
             f"({train}). So this is a fit gone wrong, rather than memorising.",
         )  # fmt: skip
     how = "better than" if lead > 0 and show(sweep.train[i]) != show(sweep.train[r]) else "about as well as"
     return Answer(
         "Overfit", "overfit",
-        f"{name} overfits. It fits the training rows {how} {recommended} ({metric} {train}), but does worse on "
+        f"{name} overfits. It fits the training rows {how} {other} ({metric} {train}), but does worse on "
         f"test rows ({test}).",
     )  # fmt: skip
+
+
+def yardstick(sweep: Sweep, i: int) -> int:
+    """What a poor value is set against. Its verdict rests on the best, which the recommended value may trail too."""
+    errors, recommended = sweep.metric.error(sweep.test), sweep.recommended_index
+    return recommended if errors[i] > errors[recommended] + sweep.zone.tolerance else sweep.best_index
 
 
 def no_signal(sweep: Sweep) -> str:
@@ -73,12 +75,7 @@ def no_signal(sweep: Sweep) -> str:
 
 
 def _good(sweep: Sweep, i: int) -> str:
-    name, metric, show, r = (
-        capital(sweep.names[i]),
-        sweep.metric.name,
-        sweep.metric.show,
-        sweep.recommended_index,
-    )
+    name, metric, show, r = capital(sweep.names[i]), sweep.metric.name, sweep.metric.show, sweep.recommended_index
     if i == r:
         first = f"{name} is the simplest choice that tests about as well as any: test {metric} {show(sweep.test[i])}."
         best, errors = sweep.best_index, sweep.metric.error(sweep.test)
@@ -157,8 +154,8 @@ def comparison_answer(result: Comparison) -> Answer:
         )
     else:
         text = (
-            f"{names[chosen]}: of the {len(tied) + 1} models that the paired rounds cannot tell from the best, it is "
-            f"the one{with_signal} that overfits least ({restraint}). Its test {metric} is "
+            f"{names[chosen]} is one of {len(tied) + 1} models that tie for best, as far as the paired rounds can "
+            f"tell, and the one{with_signal} that overfits least ({restraint}). Its test {metric} is "
             f"{show(result.test[chosen])}, against {show(result.test[best])} for {names[best]}."
         )
     return Answer("Recommended", "good", text)

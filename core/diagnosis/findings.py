@@ -14,7 +14,7 @@ from ..experiments.learning import LearningCurve
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep
 from ..words import capital, listed, number
-from .answers import bias_label, gap_is_wider, loss_name, no_signal, sweep_answer
+from .answers import bias_label, gap_is_wider, loss_name, no_signal, sweep_answer, yardstick
 from .leaks import Leak, find_leak
 
 SMALL_TEST_SET = 100
@@ -64,10 +64,8 @@ def _inspected_value(result: Result, inspected: int | None) -> Iterator[Finding]
     if isinstance(result, Sweep) and inspected is not None and result.usable[inspected]:
         verdict, answer = result.verdicts[inspected], sweep_answer(result, inspected)
         if verdict in (Verdict.UNDERFIT, Verdict.OVERFIT):
-            r = result.recommended_index
-            yield Finding(
-                verdict.value, answer.label, f"{answer.text}{_blame(result, inspected, r)}", f"Use {result.names[r]}."
-            )
+            evidence = answer.text + _blame(result, inspected, yardstick(result, inspected))
+            yield Finding(verdict.value, answer.label, evidence, f"Use {result.names[result.recommended_index]}.")
 
 
 def _blame(result: Result, i: int, other: int) -> str:

@@ -85,7 +85,7 @@ class GaussianBoundaries(Lesson):
         key = "shading shows the fitted classes, and the dashed line is the best possible (Bayes) boundary"
         return [
             *training_set_rows(result, key),
-            Row(densities, "Boundaries from all the training sets: darker where more of them pass"),
+            Row(densities, "Boundaries from all the training sets: the pink is stronger where more of them pass"),
             histogram_row(result),
             bars_row(result),
         ]

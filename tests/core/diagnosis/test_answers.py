@@ -17,6 +17,16 @@ def test_each_verdict_quotes_its_numbers():
         assert f"{sweep.test[degree - 1]:.3f}" in answer.text
 
 
+def test_a_poor_value_is_set_against_one_that_tests_clearly_better():
+    sweep = core.sweep(core.dataset("moons"), "knn", "n_neighbors", range(1, 100, 2))
+    poor = [i for i, verdict in enumerate(sweep.verdicts) if verdict != "good"]
+    texts = [sweep_answer(sweep, i).text for i in poor]
+    for text in texts:
+        own, other = map(float, re.findall(r"([\d.]+) against ([\d.]+\d)", text)[-1])
+        assert other - own > sweep.zone.tolerance - 0.001
+    assert {"best-testing" in text for text in texts} == {True, False}
+
+
 def test_a_deep_tree_that_tests_as_well_is_good_but_memorises_more():
     sweep = core.sweep(core.dataset("redundant-1k"), "tree", "max_depth", range(1, 21))
     answer = sweep_answer(sweep, 19)
