@@ -69,6 +69,8 @@ class Panel:
         share = sum(s.done for s in progress.summaries) / sum(s.experiment.plan.rounds for s in progress.summaries)
         with st.container(horizontal=True, vertical_alignment="center", key="status", wrap=False):
             line = f"{slowest.done} of {slowest.experiment.plan.rounds} rounds"
+            if len({summary.done for summary in progress.summaries}) > 1 and not progress.finished:
+                line += " (the slowest)"
             st.progress(share, f"{line}, stopped" if progress.stopped else line)
             if st.button(
                 "Resume" if progress.stopped else "Stop",

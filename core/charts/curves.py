@@ -41,7 +41,7 @@ ABOUT = (
     "Train is the error on the rows that the model was fitted to, and test is the error on rows that it has "
     "not seen. Lines are means over the rounds, and bands hold the middle 80% of the rounds. A few wild "
     "rounds can pull a mean out of its band. The constant predictor always gives the same answer. The noise "
-    "floor is the error of the truth itself."
+    "floor, known only for generated data, is the error of the truth itself."
 )
 ZONE_COLOURS = {Verdict.UNDERFIT: BIAS, Verdict.OVERFIT: VARIANCE}
 

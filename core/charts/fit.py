@@ -40,7 +40,8 @@ from .style import (
 
 ABOUT = (
     "The model as fitted in one round. With one or two inputs it is drawn over its training rows. With more, "
-    "its predictions are set against the actual values. The Bayes boundary is the best that any model could draw."
+    "its predictions are set against the actual values. A Bayes boundary, where one is shown, is the best that any "
+    "model could draw."
 )
 SHOWN_TEST_ROWS = 120
 SHORT_CLASS_LIST = 10

@@ -179,7 +179,7 @@ def label(words: str, x: float, y: float, **more: Any) -> Spec:
 
 def joined(curves: Iterable[Any]) -> Any:
     """Many curves as one trace's coordinates, with a break after each."""
-    return np.concatenate([np.append(curve, np.nan) for curve in curves] or [np.empty(0)])
+    return np.concatenate([np.append(curve, [np.nan]) for curve in curves] or [np.empty(0)])
 
 
 def enlarged(spec: Any, factor: float, parent: str = "") -> Any:

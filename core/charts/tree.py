@@ -21,7 +21,7 @@ def tree_chart(plan: Plan, depth: int) -> Chart:
     branches: list[Spec] = []
 
     def question(node: int) -> tuple[str, str, str]:
-        """The question, and the answers that lead left and right."""
+        """The question, and the answers that lead to scikit-learn's left and right child."""
         column = tree.feature[node]
         position, code = encode.sources[column]
         feature = data.features[position]
@@ -40,7 +40,8 @@ def tree_chart(plan: Plan, depth: int) -> Chart:
             return
         words, *answers = question(node)
         yield label(words, x, -level, yanchor="top", **box)
-        for child, side, answer in zip((tree.children_left, tree.children_right), (-1, 1), answers, strict=True):
+        for child, answer in zip((tree.children_left, tree.children_right), answers, strict=True):
+            side = -1 if answer == "yes" else 1
             end = x + side / 2 ** (level + 2)
             branches.append(line([x, end], [-level - 0.38, -level - 1], NOISE, width=1.5))
             yield label(answer, (x + end) / 2, -level - 0.62, xshift=16 * side)

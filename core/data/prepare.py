@@ -225,6 +225,11 @@ def _inputs(columns: Mapping[str, Values], kept: Array, notes: list[str]) -> tup
         notes.append(f"Rare categories were pooled as {quoted(OTHER_LABEL)} in {named(pooled)}.")
     if dated := [name for name, values in columns.items() if values.type == "date"]:
         notes.append(f"Dates are counted in days since 1970 in {named(dated)}.")
+    if gaps := [name for name, values in columns.items() if np.isnan(values.data[kept]).any()]:
+        notes.append(
+            f"Values are missing in {named(gaps)}. A missing number gets the median of each round's training rows, "
+            "and a missing category is a category of its own."
+        )
     return tuple(features), X
 
 

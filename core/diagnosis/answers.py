@@ -32,11 +32,24 @@ def sweep_answer(sweep: Sweep, i: int) -> Answer:
         return Answer("No result", "neutral", f"{name} has no result, because its fits failed.")
     if sweep.verdicts[i] == Verdict.NO_SIGNAL:
         return Answer("No signal", "neutral", no_signal(sweep))
+    if sweep.verdicts[i] == Verdict.GOOD and mostly_bias(sweep, i):
+        return Answer(
+            "Best in range", "underfit",
+            f"{name} tests about as well as any value here, with {metric} {show(sweep.test[i])}. But it still "
+            f"underfits: {bias_label(sweep).lower()} is {sweep.parts.bias[i] / sweep.test_loss[i]:.0%} of its "
+            f"{loss_name(sweep)}, so its typical fit misses part of the pattern.",
+        )  # fmt: skip
     if sweep.verdicts[i] == Verdict.GOOD:
         return Answer("Good fit", "good", _good(sweep, i))
     r = yardstick(sweep, i)
     other = f"the {'recommended' if r == sweep.recommended_index else 'best-testing'} {_bare(sweep.names[r])}"
     train, test = (f"{show(scores[i])} against {show(scores[r])}" for scores in (sweep.train, sweep.test))
+    if sweep.verdicts[i] == Verdict.UNDERFIT and _fits_noise(sweep, i):
+        return Answer(
+            "Short of the best", "underfit",
+            f"{name} is simpler than {other}, and tests worse ({metric} {test}). Yet it is not too rigid: it "
+            "already fits noise, and has more variance than bias.",
+        )  # fmt: skip
     if sweep.verdicts[i] == Verdict.UNDERFIT:
         return Answer(
             "Underfit", "underfit",
@@ -55,6 +68,22 @@ def sweep_answer(sweep: Sweep, i: int) -> Answer:
         f"{name} overfits. It fits the training rows {how} {other} ({metric} {train}), but does worse on "
         f"test rows ({test}).",
     )  # fmt: skip
+
+
+def mostly_bias(sweep: Sweep, i: int) -> bool:
+    """With high error on both sets. Only a generator can show this, since on a table bias includes the noise."""
+    half, constant = sweep.test_loss[i] / 2, float(statistics.mean(sweep.constant_errors(sweep.loss)))
+    return bool(sweep.data.truth and sweep.parts.bias[i] > max(half, constant / 10) and _train_loss(sweep, i) > half)
+
+
+def _fits_noise(sweep: Sweep, i: int) -> bool:
+    """As between the two descents of a double descent, or in a forest of very few trees."""
+    bias, variance, noise = (part[i] for part in sweep.parts)
+    return bool(_train_loss(sweep, i) < noise and variance > 2 * bias)
+
+
+def _train_loss(sweep: Sweep, i: int) -> float:
+    return float(statistics.mean(sweep.errors(TRAIN, sweep.loss))[i])
 
 
 def yardstick(sweep: Sweep, i: int) -> int:
@@ -99,7 +128,8 @@ def _good(sweep: Sweep, i: int) -> str:
                 f"it memorises more and gains nothing worth having, with a gap of {show(sweep.gap[i])} against "
                 f"{show(sweep.gap[r])}"
             ]
-    if sweep.best_at_edge:
+    nothing_beyond = sweep.best is None or (sweep.param.integer and sweep.best == sweep.param.limits[0])
+    if sweep.best_at_edge and not nothing_beyond:
         clauses.append(f"{sweep.names[sweep.best_index]} tests best, but at the edge it is only the best in this range")
     return f"{first} {capital('; '.join(clauses))}." if clauses else first
 
@@ -177,8 +207,10 @@ def learning_answer(curve: LearningCurve) -> Answer:
     if curve.outlook == Outlook.HELPS:
         return Answer("More data would help", "good", f"{change}, so the curve has not levelled off. Now {left}.")
     if curve.outlook == Outlook.TOO_EARLY:
-        reason = "the rounds cannot tell whether it is still improving"
-        if curve.blunt_value:
+        reason = "that is too uncertain a change to tell whether the curve has levelled off"
+        if slope.rose:
+            reason = "a curve that gets worse, as near the spike of a double descent, may improve again later"
+        elif curve.blunt_value:
             reason = f"{curve.blunt_value} is still a large share of the rows, so more of them may yet lower the bias"
         elif not curve.has_learnt:
             reason = "the model is still little or no better than the constant predictor, so it may yet take off"
@@ -188,7 +220,7 @@ def learning_answer(curve: LearningCurve) -> Answer:
     elif share < WORTHWHILE:
         advice = f"Now {left}, and variance is the part that more rows mainly remove"
     else:
-        advice = f"Though {left}, more rows are barely lowering the error: try another setting instead"
+        advice = f"Though {left}, more rows are doing little or nothing for the error: try another setting instead"
     return Answer("More data would not help", "underfit", f"{change}. {advice}.")
 
 
@@ -222,7 +254,7 @@ def contrast_answer(result: Comparison) -> Answer:
         high, low = int(part.argmax()), int(part.argmin())
         figures = f"({number(part[high])} against {number(part[low])})"
         if part[high] - part[low] <= 0.02 * abs(bias + variance).max():
-            return None, f"they have about the same {name} {figures}"
+            return None, f"they have about the same {name} (A {number(part[0])}, B {number(part[1])})"
         return high, f"{'AB'[high]} has more {name} {figures}"
 
     (biased, on_bias), (varied, on_variance) = more(bias, bias_name), more(variance, "variance")
@@ -236,6 +268,10 @@ def contrast_answer(result: Comparison) -> Answer:
         outcome = f"The rounds cannot tell for sure which tests better: {'AB'[low]} has {figures}."
     label = "A trade-off" if {biased, varied} == {0, 1} else "No trade-off"
     opening = f"{on_bias[0].upper()}{on_bias[1:]}, and {on_variance}."
+    if result.halves_mislead.any():
+        harmed = listed([side for side, misled in zip("AB", result.halves_mislead, strict=True) if misled])
+        opening = f"A table's parts come from fits on half the rows, which harms {harmed} too much to compare them."
+        label = "Parts unclear"
     return Answer(label, "neutral", f"{opening} {outcome}")
 
 

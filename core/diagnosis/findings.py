@@ -12,9 +12,10 @@ from ..experiments.choosing import Verdict
 from ..experiments.comparison import Comparison
 from ..experiments.learning import LearningCurve
 from ..experiments.result import Result
+from ..experiments.rounds import TEST, TRAIN
 from ..experiments.sweep import Sweep
 from ..words import capital, listed, number
-from .answers import bias_label, gap_is_wider, loss_name, no_signal, sweep_answer, yardstick
+from .answers import bias_label, gap_is_wider, loss_name, mostly_bias, no_signal, sweep_answer, yardstick
 from .leaks import Leak, find_leak
 
 SMALL_TEST_SET = 100
@@ -66,11 +67,13 @@ def _inspected_value(result: Result, inspected: int | None) -> Iterator[Finding]
         if verdict in (Verdict.UNDERFIT, Verdict.OVERFIT):
             evidence = answer.text + _blame(result, inspected, yardstick(result, inspected))
             yield Finding(verdict.value, answer.label, evidence, f"Use {result.names[result.recommended_index]}.")
+        elif verdict == Verdict.GOOD and mostly_bias(result, inspected):
+            yield Finding("underfit", "Even the good zone underfits", answer.text, _NEXT_STEP["underfit"])
 
 
 def _blame(result: Result, i: int, other: int) -> str:
     bias, variance, _ = result.parts
-    if np.isnan(variance[[i, other]]).any():
+    if np.isnan(variance[[i, other]]).any() or result.halves_mislead[[i, other]].any():
         return ""
     return (
         f" Its {bias_label(result).lower()} is {number(bias[i])} against {number(bias[other])}, and its variance "
@@ -109,8 +112,10 @@ def _at_full_size(result: Result, inspected: int | None) -> Iterator[Finding]:
     bias, variance, noise = (part[i] for part in result.parts)
     total, constant = np.nansum([bias, variance, noise]), statistics.mean(result.constant_errors(result.loss))
     large = max(0.25 * total, 0.05 * float(constant))
+    gaps = (result.errors(TEST) - result.errors(TRAIN))[:, i]
+    has_gap = not result.halves_mislead[i] or statistics.clearly_positive(gaps, result.plan.overlap)
     # On a table, bias includes the noise, so it can neither show underfitting nor rule out overfitting.
-    if variance > large and (variance > bias or not result.data.truth):
+    if variance > large and (variance > bias or not result.data.truth) and has_gap:
         kind, name, part = "overfit", "variance", variance
     elif bias > large and result.data.truth:
         kind, name, part = "underfit", bias_label(result).lower(), bias
@@ -192,11 +197,13 @@ def _small_test_set(result: Result, inspected: int | None) -> Iterator[Finding]:
         kind = {"value": "values", "model": "models", "size": "sizes"}[result.key_column]
         rivals = result.named(close)
         which = listed(rivals) if len(rivals) == 2 else f"{len(rivals)} of the {len(close)} {kind}"
+        advice = "Get more rows" if kind == "sizes" else "Prefer the simplest of them, or get more rows"
         yield Finding(
             "small-test", f"The test set is too small to tell the {kind} apart",
             f"With about {test_rows:,} test rows, the best {result.metric.name} has a standard error of "
-            f"{number(float(uncertainty))}, and {which} are within two standard errors of the best.",
-            "Prefer the simplest of them, or get more rows. More rounds reuse the same rows, and help little.",
+            f"{number(float(uncertainty))}, and {which} are within two standard errors of the best. So any "
+            "ranking among them is only a hint.",
+            f"{advice}. More rounds reuse the same rows, and help little.",
         )  # fmt: skip
 
 

@@ -81,9 +81,15 @@ HALF_SIZE = (
 NEGATIVE_VARIANCE = "when most fits are wrong at a point, one that strays is right."
 
 
+def _misleading_halves(result: Result) -> list[str]:
+    if not (names := result.named(result.halves_mislead)):
+        return []
+    return [f"Halving the rows does great harm to {_some(names)}, so there the parts say little about the full fit."]
+
+
 def sum_notes(result: Result) -> list[str]:
     """For the decomposition written as a sum."""
-    notes = [] if result.data.truth else [HALF_SIZE]
+    notes = [] if result.data.truth else [HALF_SIZE, *_misleading_halves(result)]
     if result.data.classes and (result.parts.variance < 0).any():
         notes.append(f"Variance is negative where it helps: {NEGATIVE_VARIANCE}")
     return notes
@@ -93,7 +99,7 @@ def parts_notes(result: Result) -> list[str]:
     """For the decomposition drawn as bars."""
     loss, notes = loss_name(result), []
     if not result.data.truth:
-        notes.append(f"{HALF_SIZE} The diamonds show the full-size test {loss}.")
+        notes += [f"{HALF_SIZE} The diamonds show the full-size test {loss}.", *_misleading_halves(result)]
     elif np.isnan(result.parts.variance).all() and not result.finished:
         notes.append(f"The bars wait for {min(ROUNDS_BEFORE_BARS, result.plan.rounds)} rounds.")
     if result.metric != result.loss:

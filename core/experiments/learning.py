@@ -47,6 +47,10 @@ class Slope:
     # The gain that would be worth the rows.
     worthwhile: float
 
+    @property
+    def rose(self) -> bool:
+        return self.gain < -max(self.margin / 2, self.worthwhile)
+
 
 @dataclass(frozen=True)
 class LearningSpec:
@@ -147,7 +151,7 @@ class LearningCurve(Result):
             shedding_bias = self.parts.bias[slope.earlier] - self.parts.bias[self.last]
             levelled = little_left and shedding_bias < WORTHWHILE * self.test_loss[self.last]
             return Outlook.DOES_NOT_HELP if levelled else Outlook.HELPS
-        flat = slope.gain + slope.margin < slope.worthwhile
+        flat = slope.gain + slope.margin < slope.worthwhile and not slope.rose
         return Outlook.DOES_NOT_HELP if flat or little_left else Outlook.TOO_EARLY
 
 

@@ -54,6 +54,12 @@ class Result(ABC):
     def settings(self) -> Sequence[Setting]:
         """Each candidate's model and hyperparameters."""
 
+    @property
+    def halves_mislead(self) -> Array:
+        """Where a table's half-size fits do far worse than the full one, as with a k near half the rows."""
+        constant = statistics.mean(self.constant_errors(self.loss))
+        return np.nansum(self.parts, axis=0) > 2 * self.test_loss + 0.05 * constant
+
     def named(self, which: Array) -> list[str]:
         """The names of the candidates for which `which` is true."""
         return list(compress(self.names, which))

@@ -10,7 +10,7 @@ from typing import Any
 from ..charts.style import Chart, to_json
 from ..data.generators import Generator
 from ..data.table import Table
-from ..diagnosis.answers import Answer
+from ..diagnosis.answers import Answer, bias_label, loss_name
 from ..diagnosis.findings import Finding
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep
@@ -42,7 +42,9 @@ def report(
     title = escape(f"Overfit Lab: {data.name}")
     verdict = f'<p class="answer"><b>{escape(answer.label)}.</b> {escape(answer.text)}</p>' if answer else ""
     found = [f"{f.title}. {f.evidence} Next step: {f.next_step}" for f in findings]
-    headings = [HEADINGS.get(name, capital(name)) for name in rows[0]]
+    names = HEADINGS | _measure_names(results[0])
+    columns = [key for key in rows[0] if key != "noise" or data.truth]
+    headings = [names.get(key, capital(key)) for key in columns]
     versions = [
         ("Overfit Lab", VERSION),
         ("Python", platform.python_version()),
@@ -55,11 +57,18 @@ def report(
 <body><h1>{title}</h1>{verdict}
 <h2>Findings</h2>{_list([*(found or ["None of the checks found anything to report."]), *notes])}
 <h2>Charts</h2><div class="charts">{"".join(map(_figure, range(len(charts)), charts))}</div>
-<h2>Numbers</h2>{_table([row.values() for row in rows], headings)}
+<h2>Numbers</h2>{_table([[row[key] for key in columns] for row in rows], headings)}
 <h2>Settings</h2>{_table(_settings(results))}{_list(data.notes)}
 <h2>Versions</h2>{_table(versions)}
 <script>{"".join(_drawing(i, chart) for i, chart in enumerate(charts))}</script></body></html>
 """
+
+
+def _measure_names(result: Result) -> dict[str, str]:
+    loss = f"{'' if result.data.truth else 'half-size '}{loss_name(result)}"
+    scores = {side: f"{capital(side)} {result.metric.name}" for side in ("train", "test")}
+    parts = {"bias": bias_label(result), "variance": "Variance", "noise": "Noise"}
+    return scores | {key: f"{name} ({loss})" for key, name in parts.items()}
 
 
 def _settings(results: Sequence[Result]) -> list[tuple[str, Any]]:

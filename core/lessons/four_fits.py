@@ -101,8 +101,9 @@ class FourFits(Lesson):
             "Read down a column to see variance. The fixed lines never move, so their variance is zero, and each "
             f"histogram is a single bar. They differ in bias²: {bias[POOR]} for the poor line, and {bias[BETTER]} for "
             "the better one. A good guess at the truth lowers bias at no cost in variance.",
-            f"The fitted cubic has the truth's own form, so its average fit is nearly right, with bias² {bias[CUBIC]}. "
-            f"But it bends to the noise of each six points, and its variance is {variance[CUBIC]}.",
+            f"The fitted cubic has the truth's own form, so its average fit is right: its bias² is zero, but for the "
+            f"luck of these training sets, and measures {bias[CUBIC]}. But it bends to the noise of each six "
+            f"points, and its variance is {variance[CUBIC]}.",
             f"The fitted line lies between. It cannot bend, so its bias² is {bias[LINE]}. It does tilt and shift with "
             f"the points, so its variance is {variance[LINE]}.",
             f"Test error is bias² + variance + noise. At this noise the fitted {wins} wins of the two: the cubic has "

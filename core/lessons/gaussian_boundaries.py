@@ -101,6 +101,8 @@ class GaussianBoundaries(Lesson):
             moral = "Here there are enough points for the true form's low bias to outweigh its variance."
         else:
             moral = "With so few points, low variance matters more than low bias. Add points until the full model wins."
+        if result.parts.bias[DIAGONAL] > result.parts.bias[IDENTITY]:
+            moral += " Diagonal has more bias than identity: freedom lowers bias only if it is of the right kind."
         return [
             f"For full, diagonal and identity covariance, test error is {error}. Of that, bias is {bias}, and variance "
             f"is {variance}. The rest is the Bayes error. {moral}",

@@ -92,7 +92,8 @@ class Neighbours(Lesson):
             f"At k = 1, each training row is its own nearest neighbour, so training error is {train[0]:.1%}. But "
             f"every noisy row rules its own patch, and test error is {test[0]:.1%}. Small k overfits.",
             f"Test error is lowest at k = {sweep.best}, at {test[best]:.1%}. There are enough voters to outvote a "
-            f"noisy row, and they are still close by. The best possible boundary would have {1 - sweep.floor:.1%}.",
+            f"noisy row, and they are still close by. The best possible boundary would have {1 - sweep.floor:.1%}. "
+            f"The ring marks k = {sweep.recommended}, the smoothest choice that tests about as well.",
             "At k = 99, half of all the rows vote, most of them from far away, and the boundary is too smooth to "
             f"follow the half circles. Training error is {train[-1]:.1%} and test error {test[-1]:.1%}: both are high. "
             "Large k underfits.",

@@ -90,6 +90,9 @@ class Ratio(Lesson):
     def explanation(self, results: Sequence[Any]) -> list[str]:
         knn, tree, rivals = results
         metric, show = knn.metric, knn.metric.show
+        one_sided = ""
+        if metric.judge != metric:
+            one_sided = f" It can even score well, as {metric.name} favours one class. So check {metric.judge.name}."
         return [
             f"For {metric.name}, the gap is {metric.gap_formula}, and the ratio is {metric.ratio_formula}. "
             f"{_ends(knn, 'From')} {_ends(tree, 'For the tree, from')}",
@@ -99,9 +102,10 @@ class Ratio(Lesson):
             f"Now take a model that never looks at the features, and always answers class {knn.plan.positive}. "
             f"Its {metric.name} is {show(rivals.train[0])} on training rows and {show(rivals.test[0])} on test "
             f"rows, for a ratio of {ratio_text(rivals.ratio[0])}. The ratio is all but perfect, and the model "
-            "is useless.",
+            f"is useless.{one_sided}",
             "So the gap and the ratio say how much a model memorises, and never whether it is good. Choose by the test "
-            "score, and let them break ties.",
+            "score, and let them break ties. For the same reason, the lab's verdict says “overfit” only where a wider "
+            "gap also costs test score. On some tables, even k = 1 costs none.",
         ]
 
 

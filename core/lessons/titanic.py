@@ -19,6 +19,7 @@ from .lesson import Controls, Lesson, Link, Question, Row
 
 DEPTHS = range(1, 21)
 USUAL = ("age", "sex", "pclass")
+NO_SIGNAL = "No depth is marked, as none clearly beats the constant predictor. Any gap here is memorising."
 
 
 def distinct_rows(sweep: Sweep) -> int:
@@ -91,7 +92,7 @@ class Titanic(Lesson):
         curves = [
             replace(
                 compact(error_chart(sweep, self.depth - 1, top=top), _features(sweep).capitalize(), 290),
-                notes=[f"{distinct_rows(sweep):,} kinds of passenger."],
+                notes=[f"{distinct_rows(sweep):,} kinds of passenger.", *[NO_SIGNAL] * (not sweep.has_signal)],
             )
             for sweep in results[:3]
         ]

@@ -112,6 +112,11 @@ def test_rare_categories_are_pooled():
     assert few.features[0].categories == ("(other)", "a", "b")
 
 
+def test_the_notes_name_the_columns_with_gaps():
+    data = table(frame(full=[1.5, 2.5] * 12, holed=[1.5, 2.5, None] * 8), "y")
+    assert any(note.startswith("Values are missing in “holed”.") for note in data.notes)
+
+
 def test_named_features_and_types_are_obeyed():
     source = frame(id=range(N), zone=[1, 2] * 12, day=[19700102, 19700103] * 12)
     data = table(source, "y", features=["zone", "id", "day"], types={"zone": "category", "day": "date"})

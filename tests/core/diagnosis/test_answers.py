@@ -5,7 +5,8 @@ import pytest
 
 import core
 from core.diagnosis.answers import comparison_answer, contrast_answer, learning_answer, sweep_answer, written_sum
-from core.diagnosis.notes import ratio_notes
+from core.diagnosis.findings import findings
+from core.diagnosis.notes import parts_notes, ratio_notes
 from tests.samples import table_of
 
 
@@ -72,3 +73,38 @@ def test_the_other_pages_answers_name_what_they_found():
     curve = core.learning_curve(core.dataset("spirals"), "knn", [50, 100])
     assert learning_answer(curve).label == "More data would help"
     assert f"from {curve.test[0]:.3f} to {curve.test[1]:.3f}" in learning_answer(curve).text
+
+
+def test_the_best_of_a_model_that_cannot_follow_the_pattern_is_not_called_a_good_fit():
+    for model, param, label in (("logistic", "C", "Best in range"), ("knn", "n_neighbors", "Good fit")):
+        sweep = core.sweep(core.dataset("spirals"), model, param, rounds=10)
+        assert sweep_answer(sweep, sweep.recommended_index).label == label
+
+
+def test_the_dip_before_a_second_descent_is_not_called_too_simple():
+    sweep = core.sweep(core.dataset("linear", n=40), "random-features", "width", [2, 24, 40, 400])
+    assert [sweep_answer(sweep, i).label for i in range(3)] == ["Underfit", "Short of the best", "Overfit"]
+
+
+def test_a_learning_curve_that_rises_towards_the_spike_gives_no_verdict():
+    curve = core.learning_curve(core.dataset("linear"), ("random-features", {"width": 60}), [20, 40])
+    assert curve.test[1] > curve.test[0]
+    assert learning_answer(curve).label == "Too early to say"
+    assert "gets worse" in learning_answer(curve).text
+
+
+def test_a_k_near_half_the_rows_is_not_blamed_for_the_variance_of_its_half_fits():
+    iris = core.dataset("iris")
+    curve = core.learning_curve(iris, ("knn", {"n_neighbors": 45}))
+    assert curve.variance_share > 0.5
+    assert "overfit" not in [finding.id for finding in findings(curve)]
+    for k, misleads in ((50, True), (9, False)):
+        result = core.compare(iris, [("knn", {"n_neighbors": 1}), ("knn", {"n_neighbors": k})])
+        assert (contrast_answer(result).label == "Parts unclear") == misleads
+        assert any("great harm" in note for note in parts_notes(result)) == misleads
+
+
+def test_an_edge_with_nothing_beyond_it_gets_no_warning():
+    sweep = core.sweep(core.dataset("redundant-1k"), "knn", "n_neighbors", [1, 30])
+    assert sweep.best == 1
+    assert "edge" not in sweep_answer(sweep, 0).text
