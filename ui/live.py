@@ -53,12 +53,18 @@ def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any
         st.rerun()
 
     @st.fragment(run_every=min(POLL_SECONDS * _crowd(), SLOWEST_POLL_SECONDS) if polling else None)
-    @_in_turn()
+    def poll() -> None:
+        if polling and not first_call:
+            if _crowd() > 1:
+                _wait(lambda: all(job.ended for job in jobs), WAIT_FOR_ALL)
+            if all(job.ended for job in jobs):
+                form.address.keep()
+                st.rerun()  # only a full run ends the polling
+        with _in_turn():
+            redraw()
+
     def redraw() -> None:
         nonlocal first_call
-        if polling and not first_call and all(job.ended for job in jobs):
-            form.address.keep()
-            st.rerun()  # only a full run ends the polling
         summaries = visitor.stopped or {job.experiment.key: job.summary() for job in jobs}
         results = [spec.result([summaries[e.key] for e in spec.experiments]) for spec in specs]
         try:
@@ -73,7 +79,7 @@ def live(form: Form, specs: Sequence[Spec[Any]], draw: Callable[[Panel, list[Any
             form.address.publish(form.used)
         first_call = False
 
-    redraw()
+    poll()
 
 
 def _check(jobs: Sequence[Job], results: Sequence[Any]) -> None:

@@ -1,5 +1,6 @@
 """Datasets that draw fresh rows for every round, and know the truth behind them."""
 
+import threading
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ SIZE_LIMITS = (2, 100_000)
 SPACINGS = {"even": "Even: one in each bin", "random": "Random", "fixed": "Fixed: only the noise changes"}
 TEST_INPUTS = 512
 CURVE_NODES = 400
+# A class that opens one link at once would otherwise compute the same truth thirty times.
+_COMPUTING = threading.RLock()
 
 Covariance = tuple[tuple[float, float], tuple[float, float]]
 ROUND_CLOUD: Covariance = ((1, 0), (0, 1))
@@ -73,12 +76,14 @@ class Generator(Dataset):
 
     @property
     def truth(self) -> Truth:
-        return _truth(self._sizeless)
+        with _COMPUTING:
+            return _truth(self._sizeless)
 
     @property
     def on_grid(self) -> Array:
         """The true values at the points of the picture's grid."""
-        return _on_grid(self._sizeless)
+        with _COMPUTING:
+            return _on_grid(self._sizeless)
 
     @cached_property
     def _sizeless(self) -> "Generator":

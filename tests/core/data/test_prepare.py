@@ -114,7 +114,7 @@ def test_rare_categories_are_pooled():
 
 def test_the_notes_name_the_columns_with_gaps():
     data = table(frame(full=[1.5, 2.5] * 12, holed=[1.5, 2.5, None] * 8), "y")
-    assert any(note.startswith("Values are missing in “holed”.") for note in data.notes)
+    assert any(note.startswith('Values are missing in "holed".') for note in data.notes)
 
 
 def test_named_features_and_types_are_obeyed():
