@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [*QUIET, "--process-per-site"]
 PATIENCE_MS = 60_000
 IDLE = "document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'"
 FINISHED = f"""{IDLE} && /\\b(\\d+) of \\1 rounds/.test(document.querySelector('.st-key-status')?.innerText)
@@ -25,8 +26,11 @@ def chromium():
     with (
         sync_playwright() as playwright,
         tempfile.TemporaryDirectory() as profile,
-        playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, args=QUIET) as browser,
+        playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, args=FLAGS) as browser,
     ):
+        # A new renderer costs as much as a page. This empty tab, which sends no request, keeps one for all.
+        browser.pages[0].route("**", lambda route: route.fulfill(body=""))
+        browser.pages[0].goto("http://127.0.0.1/")
         yield browser
 
 
