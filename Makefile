@@ -8,7 +8,7 @@ run: .venv-run/installed
 	.venv-run/bin/python -m core.cli $(ARGS)
 
 test: .venv-test/installed
-	.venv-test/bin/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	.venv-test/bin/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: .venv-test/installed
 	.venv-test/bin/ruff check .

@@ -13,6 +13,14 @@ def one_thread():
         yield
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes every test with a server, since two browsers starve each other on two cores."""
+    for item in items:
+        if item.path.parent.name in ("browser", "installed"):
+            item.add_marker(pytest.mark.xdist_group("servers"))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
