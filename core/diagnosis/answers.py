@@ -34,9 +34,9 @@ def sweep_answer(sweep: Sweep, i: int) -> Answer:
         return Answer("No signal", "neutral", no_signal(sweep))
     if sweep.verdicts[i] == Verdict.GOOD and mostly_bias(sweep, i):
         return Answer(
-            "Best in range", "underfit",
-            f"{name} tests about as well as any value here, with {metric} {show(sweep.test[i])}. But it still "
-            f"underfits: {bias_label(sweep).lower()} is {sweep.parts.bias[i] / sweep.test_loss[i]:.0%} of its "
+            "Still underfits", "underfit",
+            f"{name} tests about as well as any value here, with {metric} {show(sweep.test[i])}. But "
+            f"{bias_label(sweep).lower()} is {sweep.parts.bias[i] / sweep.test_loss[i]:.0%} of its "
             f"{loss_name(sweep)}, so its typical fit misses part of the pattern.",
         )  # fmt: skip
     if sweep.verdicts[i] == Verdict.GOOD:

@@ -27,6 +27,7 @@ body { font: 16px/1.45 system-ui, sans-serif; color: #31333f; max-width: 1100px;
 figure { margin: 0; break-inside: avoid; min-width: 0; } figcaption { font-size: .88rem; color: #555; }
 table { border-collapse: collapse; display: block; overflow-x: auto; font-size: .92rem; }
 td, th { padding: .2rem .7rem; border-bottom: 1px solid #ddd; text-align: left; }
+.numbers td { white-space: nowrap; }
 """
 # Whatever the text holds, the page can fetch nothing.
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -57,7 +58,7 @@ def report(
 <body><h1>{title}</h1>{verdict}
 <h2>Findings</h2>{_list([*(found or ["None of the checks found anything to report."]), *notes])}
 <h2>Charts</h2><div class="charts">{"".join(map(_figure, range(len(charts)), charts))}</div>
-<h2>Numbers</h2>{_table([[row[key] for key in columns] for row in rows], headings)}
+<h2>Numbers</h2><div class="numbers">{_table([[row[key] for key in columns] for row in rows], headings)}</div>
 <h2>Settings</h2>{_table(_settings(results))}{_list(data.notes)}
 <h2>Versions</h2>{_table(versions)}
 <script>{"".join(_drawing(i, chart) for i, chart in enumerate(charts))}</script></body></html>

@@ -76,7 +76,7 @@ def test_the_other_pages_answers_name_what_they_found():
 
 
 def test_the_best_of_a_model_that_cannot_follow_the_pattern_is_not_called_a_good_fit():
-    for model, param, label in (("logistic", "C", "Best in range"), ("knn", "n_neighbors", "Good fit")):
+    for model, param, label in (("logistic", "C", "Still underfits"), ("knn", "n_neighbors", "Good fit")):
         sweep = core.sweep(core.dataset("spirals"), model, param, rounds=10)
         assert sweep_answer(sweep, sweep.recommended_index).label == label
 
