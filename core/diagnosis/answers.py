@@ -11,7 +11,7 @@ from ..experiments.choosing import NEGLIGIBLE_SHARE_OF_GAIN, Verdict
 from ..experiments.comparison import Comparison
 from ..experiments.learning import WORTHWHILE, LearningCurve, Outlook
 from ..experiments.result import Result
-from ..experiments.rounds import TEST, TRAIN
+from ..experiments.rounds import TEST
 from ..experiments.sweep import Sweep
 from ..words import capital, listed, number
 
@@ -72,18 +72,14 @@ def sweep_answer(sweep: Sweep, i: int) -> Answer:
 
 def mostly_bias(sweep: Sweep, i: int) -> bool:
     """With high error on both sets. Only a generator can show this, since on a table bias includes the noise."""
-    half, constant = sweep.test_loss[i] / 2, float(statistics.mean(sweep.constant_errors(sweep.loss)))
-    return bool(sweep.data.truth and sweep.parts.bias[i] > max(half, constant / 10) and _train_loss(sweep, i) > half)
+    half, constant = sweep.test_loss[i] / 2, sweep.constant_loss
+    return bool(sweep.data.truth and sweep.parts.bias[i] > max(half, constant / 10) and sweep.train_loss[i] > half)
 
 
 def _fits_noise(sweep: Sweep, i: int) -> bool:
     """As between the two descents of a double descent, or in a forest of very few trees."""
     bias, variance, noise = (part[i] for part in sweep.parts)
-    return bool(_train_loss(sweep, i) < noise and variance > 2 * bias)
-
-
-def _train_loss(sweep: Sweep, i: int) -> float:
-    return float(statistics.mean(sweep.errors(TRAIN, sweep.loss))[i])
+    return bool(sweep.train_loss[i] < noise and variance > 2 * bias)
 
 
 def yardstick(sweep: Sweep, i: int) -> int:
@@ -153,7 +149,7 @@ def _bare(name: str) -> str:
 
 
 def gap_is_wider(result: Result, i: int, other: int) -> bool:
-    gaps = result.errors(TEST) - result.errors(TRAIN)
+    gaps = result.gaps_by_round
     return bool(statistics.clearly_positive(gaps[:, i] - gaps[:, other], result.plan.overlap))
 
 
@@ -202,7 +198,7 @@ def learning_answer(curve: LearningCurve) -> Answer:
     share = curve.variance_share
     if np.isnan(share):
         return Answer("Too early to say", "neutral", f"{change}. The variance needs more rounds.")
-    loss = f"{'' if curve.data.truth else 'half-size '}{loss_name(curve)}"
+    loss = split_loss_name(curve)
     left = f"variance is {share:.0%} of the {loss}" if share >= 0.005 else "next to no variance is left"
     if curve.outlook == Outlook.HELPS:
         return Answer("More data would help", "good", f"{change}, so the curve has not levelled off. Now {left}.")
@@ -279,6 +275,11 @@ def loss_name(result: Result) -> str:
     return result.loss.complement or result.loss.name
 
 
+def split_loss_name(result: Result) -> str:
+    """What the parts add up to."""
+    return loss_name(result) if result.data.truth else f"half-size {loss_name(result)}"
+
+
 def bias_label(result: Result) -> str:
     if not result.data.truth:
         return "Bias² + noise"
@@ -292,8 +293,7 @@ def written_sum(result: Result, i: int) -> str:
     names = [bias if result.data.truth else f"({bias})", "variance", "noise"][: 3 if result.data.truth else 2]
     values = [float(value) for value in parts[: len(names)]]
     total = sum(values)
-    left = loss_name(result) if result.data.truth else f"half-size {loss_name(result)}"
-    formula = f"{capital(left)} = {' + '.join(names)}"
+    formula = f"{capital(split_loss_name(result))} = {' + '.join(names)}"
     if np.isnan(total):
         return formula
     least = max(0, 2 - int(np.floor(np.log10(total)))) if total > 1e-9 else 3

@@ -12,10 +12,9 @@ from ..experiments.choosing import Verdict
 from ..experiments.comparison import Comparison
 from ..experiments.learning import LearningCurve
 from ..experiments.result import Result
-from ..experiments.rounds import TEST, TRAIN
 from ..experiments.sweep import Sweep
 from ..words import capital, listed, number
-from .answers import bias_label, gap_is_wider, loss_name, mostly_bias, no_signal, sweep_answer, yardstick
+from .answers import bias_label, gap_is_wider, mostly_bias, no_signal, split_loss_name, sweep_answer, yardstick
 from .leaks import Leak, find_leak
 
 SMALL_TEST_SET = 100
@@ -110,18 +109,18 @@ def _at_full_size(result: Result, inspected: int | None) -> Iterator[Finding]:
         return
     i = result.last
     bias, variance, noise = (part[i] for part in result.parts)
-    total, constant = np.nansum([bias, variance, noise]), statistics.mean(result.constant_errors(result.loss))
-    large = max(0.25 * total, 0.05 * float(constant))
-    gaps = (result.errors(TEST) - result.errors(TRAIN))[:, i]
-    has_gap = not result.halves_mislead[i] or statistics.clearly_positive(gaps, result.plan.overlap)
+    total = np.nansum([bias, variance, noise])
+    large = max(0.25 * total, 0.05 * result.constant_loss)
+    has_gap = statistics.clearly_positive(result.gaps_by_round[:, i], result.plan.overlap)
+    holds_at_full_size = has_gap or not result.halves_mislead[i]
     # On a table, bias includes the noise, so it can neither show underfitting nor rule out overfitting.
-    if variance > large and (variance > bias or not result.data.truth) and has_gap:
+    if variance > large and (variance > bias or not result.data.truth) and holds_at_full_size:
         kind, name, part = "overfit", "variance", variance
     elif bias > large and result.data.truth:
         kind, name, part = "underfit", bias_label(result).lower(), bias
     else:
         return
-    loss = f"{'' if result.data.truth else 'half-size '}{loss_name(result)}"
+    loss = split_loss_name(result)
     yield Finding(
         kind, f"{result.spec.setting.description} {kind}s at {result.names[i]}",
         f"{capital(name)} is {number(part)}, which is {part / total:.0%} of its {loss} of {number(total)}.",

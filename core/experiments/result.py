@@ -57,8 +57,7 @@ class Result(ABC):
     @property
     def halves_mislead(self) -> Array:
         """Where a table's half-size fits do far worse than the full one, as with a k near half the rows."""
-        constant = statistics.mean(self.constant_errors(self.loss))
-        return np.nansum(self.parts, axis=0) > 2 * self.test_loss + 0.05 * constant
+        return np.nansum(self.parts, axis=0) > 2 * self.test_loss + 0.05 * self.constant_loss
 
     def named(self, which: Array) -> list[str]:
         """The names of the candidates for which `which` is true."""
@@ -124,6 +123,18 @@ class Result(ABC):
     def test_loss(self) -> Array:
         """Squared error or error rate at full size, whatever the metric."""
         return statistics.mean(self.errors(TEST, self.loss))
+
+    @property
+    def train_loss(self) -> Array:
+        return statistics.mean(self.errors(TRAIN, self.loss))
+
+    @property
+    def constant_loss(self) -> float:
+        return float(statistics.mean(self.constant_errors(self.loss)))
+
+    @property
+    def gaps_by_round(self) -> Array:
+        return self.errors(TEST) - self.errors(TRAIN)
 
     @property
     def troubles(self) -> list[Counter[str]]:

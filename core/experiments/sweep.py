@@ -18,7 +18,7 @@ from . import choosing, statistics
 from .choosing import Verdict, Zone
 from .plan import Experiment, Fit, Plan, plan_for
 from .result import Result
-from .rounds import TEST, TRAIN, VALIDATION
+from .rounds import TEST, VALIDATION
 from .running import run
 from .tally import Summary
 
@@ -94,7 +94,7 @@ class Sweep(Result):
     @cached_property
     def order(self) -> Array:
         """The candidates' positions, simplest first."""
-        train = np.nan_to_num(statistics.mean(self.errors(TRAIN, self.loss)))
+        train = np.nan_to_num(self.train_loss)
         if self.param.scale == "categorical":
             return np.argsort(-train, kind="stable")
         rising = np.argsort([np.inf if value is None else value for value in self.values], kind="stable")

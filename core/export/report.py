@@ -10,7 +10,7 @@ from typing import Any
 from ..charts.style import Chart, to_json
 from ..data.generators import Generator
 from ..data.table import Table
-from ..diagnosis.answers import Answer, bias_label, loss_name
+from ..diagnosis.answers import Answer, bias_label, split_loss_name
 from ..diagnosis.findings import Finding
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep
@@ -66,7 +66,7 @@ def report(
 
 
 def _measure_names(result: Result) -> dict[str, str]:
-    loss = f"{'' if result.data.truth else 'half-size '}{loss_name(result)}"
+    loss = split_loss_name(result)
     scores = {side: f"{capital(side)} {result.metric.name}" for side in ("train", "test")}
     parts = {"bias": bias_label(result), "variance": "Variance", "noise": "Noise"}
     return scores | {key: f"{name} ({loss})" for key, name in parts.items()}
