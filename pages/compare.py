@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from core import InputError
 from core.charts.compare import model_parts_chart, pareto_chart, ranking, rows_height, scores_chart
 from core.diagnosis.verdicts import judge
+from core.errors import InputError
 from core.experiments.comparison import Comparison, comparison_of, default_models
 from core.metrics import METRICS, metrics_for
 from core.models.catalogue import models_for

@@ -7,9 +7,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core import InputError
 from core.data import builtin
 from core.data.table import OWN_TABLE, Table
+from core.errors import InputError
 from core.ingest.columns import Column
 from core.wording.banners import Banner
 from core.wording.notes import data_notes

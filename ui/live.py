@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from core import InputError
 from core.diagnosis.references import all_experiments
+from core.errors import InputError
 from core.experiments.experiment import Experiment
 from core.experiments.result import Result
 from core.jobs.job import Job, seconds_left

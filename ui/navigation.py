@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core import InputError
+from core.errors import InputError
 from core.words import entries, listed, say
 
 from .address import current_address

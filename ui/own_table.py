@@ -12,9 +12,9 @@ from typing import Any, TypeVar, get_args
 import pandas as pd
 
 import core
-from core import InputError
 from core.arrays import Task
 from core.data.table import Table
+from core.errors import InputError
 from core.ingest.columns import Column, describe, guess_target
 from core.ingest.parquet import is_parquet
 from core.ingest.questions import ANSWERS, Ambiguous, choices

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from core import InputError
+from core.errors import InputError
 from core.experiments.sweep import Sweep
 from core.export.settings import settings_of
 from core.words import first_few, say

@@ -4,7 +4,7 @@ import uuid
 
 import streamlit as st
 
-from core import InputError
+from core.errors import InputError
 from core.ingest.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from core.jobs.file_memory import reading_bytes
 from core.jobs.memory import NoRoom, shared_budget

@@ -12,9 +12,9 @@ from ..words import say
 
 MB = 2**20
 SERVER_BYTES = 290 * MB
-WORKER_BYTES = 200 * MB
+WORKER_BYTES = 160 * MB
 # The part of a worker that is libraries, which the server has loaded too.
-SHARED_BYTES = 70 * MB
+SHARED_BYTES = 50 * MB
 MOST_WORKERS = 8
 # The rest is for the system and the browser.
 MACHINE_SHARE = 0.75

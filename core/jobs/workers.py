@@ -1,20 +1,16 @@
 """Places to run a batch: a process of our own, or a slot on someone else's executor."""
 
-import contextlib
 import os
-import signal
-import threading
-import time
 from concurrent.futures import Executor, Future
 from typing import Protocol
 
 import loky
-import psutil
 
 from ..experiments.experiment import Experiment
 from ..experiments.rounds import RoundOutcome, run_rounds
 from ..experiments.running import ONE_THREAD
 from .memory import give_back
+from .settling import settle_in
 
 
 class Worker(Protocol):
@@ -44,7 +40,7 @@ class Process:
     def start(self) -> None:
         if self._executor is None:
             # An initializer, not a task: a server that is killed now would never send the task.
-            settling = {"initializer": _settle_in, "initargs": (os.getpid(), self._niceness)}
+            settling = {"initializer": settle_in, "initargs": (os.getpid(), self._niceness)}
             self._executor = loky.ProcessPoolExecutor(max_workers=1, env=ONE_THREAD, **settling)
             self.pid = self._executor.submit(os.getpid).result()
 
@@ -85,20 +81,3 @@ class Slot:
     def stop(self) -> None:
         if future := self._future:
             future.cancel()
-
-
-def _settle_in(server_pid: int, niceness: int) -> None:
-    """Runs in a new worker. Unpickling it has imported scikit-learn, which is most of the start-up."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
-    if hasattr(os, "nice"):
-        os.nice(niceness)  # the server answers visitors first
-    threading.Thread(target=_exit_with, args=(server_pid,), daemon=True).start()
-
-
-def _exit_with(server_pid: int) -> None:
-    """A server that is killed cannot stop its workers, so they watch it."""
-    with contextlib.suppress(psutil.NoSuchProcess):
-        server = psutil.Process(server_pid)
-        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    os._exit(0)

@@ -5,12 +5,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
-from sklearn.ensemble import (
-    GradientBoostingClassifier,
-    GradientBoostingRegressor,
-    HistGradientBoostingClassifier,
-    HistGradientBoostingRegressor,
-)
+from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegressor
 
 from ..arrays import Array, Predictions
 from .fitting import FitData
@@ -20,6 +15,27 @@ from .trees import as_trees_read_it
 Boosting: TypeAlias = GradientBoostingClassifier | GradientBoostingRegressor
 
 
+class Stages:
+    """The sum of the trees so far, for the training rows and then the query. A stage has a tree for each column."""
+
+    def __init__(self, problem: FitData) -> None:
+        self.problem, self.y, classes = problem, problem.targets.astype(float), problem.seen_count
+        self.loss = log_loss(classes) if classes else None
+        # What each tree is for: the target, the second of two classes, or each of many.
+        self.targets = self.y[None] if classes <= 2 else (self.y == np.arange(classes)[:, None]).astype(float)
+        start = self.targets.mean(axis=1)[None]
+        self.output = np.repeat(self.loss.link.link(start) if self.loss else start, len(self.y) + len(problem.query), 0)
+        self.fitted, self._asked = np.split(self.output, [len(self.y)])
+
+    def predictions(self, ties_go_up: bool) -> Predictions:
+        problem, output = self.problem, self._asked
+        if self.loss is None:
+            return problem.from_output(output.copy())
+        second = output[:, 0] >= 0 if ties_go_up else output[:, 0] > 0
+        winners = second.astype(int) if problem.seen_count == 2 else output.argmax(axis=1)
+        return problem.from_winners(winners, self.loss.predict_proba(output) if problem.wants_scores else None)
+
+
 def fit_boosting(models: Sequence[Boosting], problem: FitData) -> Iterator[Predictions]:
     return (by_stages(model, [model.n_estimators], problem) for model in models)
 
@@ -27,32 +43,19 @@ def fit_boosting(models: Sequence[Boosting], problem: FitData) -> Iterator[Predi
 def by_stages(model: Boosting, stages: Sequence[int], problem: FitData) -> Predictions:
     """scikit-learn's steps in the same order, since a difference in rounding would settle a tied split otherwise."""
     X, query = as_trees_read_it(problem)
-    rows, y = np.ascontiguousarray(X), problem.targets.astype(float)
-    classes = problem.seen_count
-    loss, rng = log_loss(classes) if classes else None, np.random.RandomState(model.random_state)
-    # What each of a stage's trees is for: the target, the second of two classes, or each of many.
-    targets = y[None] if classes <= 2 else (y == np.arange(classes)[:, None]).astype(float)
-    start = targets.mean(axis=1)[None]
-    start = loss.link.link(start) if loss else start
-    fitted, output = np.repeat(start, len(X), axis=0), np.repeat(start, len(query), axis=0)
+    rows, classes = np.ascontiguousarray(np.vstack([X, query])), problem.seen_count
+    sums, rng, found = Stages(problem), np.random.RandomState(model.random_state), {}
     shape = {"criterion": "squared_error", "depth": model.max_depth, "leaf_size": 1, "features": X.shape[1]}
-    found = {}
     for stage in range(1, max(stages) + 1):
-        slopes = loss.gradient(y, fitted) if loss else fitted[:, 0] - y
+        slopes = sums.loss.gradient(sums.y, sums.fitted) if sums.loss else sums.fitted[:, 0] - sums.y
         for i, residuals in enumerate(-slopes.reshape(len(X), -1).T):
             tree = grow_tree(X, residuals, 0, rng, **shape)
-            leaves = tree.apply(rows)
-            steps = _newton_steps(leaves, residuals, targets[i], classes) if classes else tree.value[:, 0, 0]
-            steps = model.learning_rate * steps
-            fitted[:, i] += steps.take(leaves)
-            output[:, i] += steps.take(tree.apply(query))
-        if stage not in stages:
-            continue
-        if loss:
-            winners = (output[:, 0] >= 0).astype(int) if classes == 2 else output.argmax(axis=1)
-            found[stage] = problem.from_winners(winners, loss.predict_proba(output) if problem.wants_scores else None)
-        else:
-            found[stage] = problem.from_output(output.copy())
+            leaves, steps = tree.apply(rows), tree.value[:, 0, 0]
+            if classes:
+                steps = _newton_steps(leaves[: len(X)], residuals, sums.targets[i], classes)
+            sums.output[:, i] += (model.learning_rate * steps).take(leaves)
+        if stage in stages:
+            found[stage] = sums.predictions(ties_go_up=True)
     return Predictions.join([found[stage] for stage in stages])
 
 
@@ -67,16 +70,3 @@ def _newton_steps(leaves: Array, residuals: Array, target: Array, classes: int) 
             slope, curvature = (total / (end - start) for total in np.add.reduce(terms[:, start:end], 1).tolist())
             steps[leaf] = slope * share / curvature if abs(curvature) >= 1e-150 else 0
     return steps
-
-
-def by_histogram_stages(
-    model: HistGradientBoostingClassifier | HistGradientBoostingRegressor, stages: Sequence[int], problem: FitData
-) -> Predictions:
-    model.set_params(max_iter=max(stages)).fit(problem.X, problem.y)
-    staged = model.staged_predict_proba if problem.classes else model.staged_predict
-    found = {
-        stage: problem.from_output(output.copy())
-        for stage, output in enumerate(staged(problem.query), 1)
-        if stage in stages
-    }
-    return Predictions.join([found[stage] for stage in stages])

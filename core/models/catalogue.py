@@ -24,9 +24,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from . import costs
 from .bayes import fit_naive_bayes
-from .boosting import by_histogram_stages, by_stages, fit_boosting
+from .boosting import by_stages, fit_boosting
 from .estimators import GaussianClassifier, Legendre, NaiveBayes, RandomFeatures, RandomFeaturesClassifier
 from .fitting import refit
+from .histograms import by_histogram_stages, fit_histogram_boosting
 from .linear import by_degree, by_lasso_alpha, by_ridge_alpha, fit_one_input, fit_polynomials, fit_random_features
 from .logistic import fit_logistic
 from .model import Builder, Model, Params, Seed, Value
@@ -175,7 +176,8 @@ _MODELS = (
         ),
         # Left to itself it stops early above 10,000 rows, which would hide the very overfitting that is asked about.
         build=_seeded(HistGradientBoostingClassifier, HistGradientBoostingRegressor, early_stopping=False),
-        cost=costs.hist_boosting, shared=lambda profile: {"max_iter": by_histogram_stages}, contrast=(5, 300),
+        cost=costs.hist_boosting, shared=lambda profile: {"max_iter": by_histogram_stages},
+        direct=lambda profile: fit_histogram_boosting, contrast=(5, 300),
     ),
     Model(
         id="svm", slow=True,

@@ -1,5 +1,6 @@
 """Every use of scikit-learn's private parts. If one moves, its test fails, and users get slower fits by refitting."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,9 +9,14 @@ from ..arrays import Array
 
 if TYPE_CHECKING:
     from sklearn._loss.loss import BaseLoss as Loss
+    from sklearn.ensemble._hist_gradient_boosting.histogram import HistogramBuilder
+    from sklearn.ensemble._hist_gradient_boosting.splitting import SplitInfo, Splitter
     from sklearn.tree._tree import Tree
 
-__all__ = ["Loss", "Tree", "grow_tree", "log_loss"]
+__all__ = ["Loss", "SplitInfo", "Tree", "binned", "grow_tree", "log_loss", "split_finder"]
+
+# Of histogram boosting: the bins of a column, of which the last is for gaps, and the least curvature in a leaf.
+BINS, LEAST_HESSIAN = 256, 1e-3
 
 
 def grow_tree(
@@ -42,3 +48,25 @@ def log_loss(classes: int) -> "Loss":
     from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
 
     return HalfBinomialLoss() if classes == 2 else HalfMultinomialLoss(n_classes=classes)
+
+
+def binned(X: Array, query: Array) -> tuple[Array, Array]:
+    """Both, one below the other, in the bins that histogram boosting makes of `X`. And each column's count of bins."""
+    from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
+
+    mapper = _BinMapper(BINS, n_threads=1).fit(X)
+    return mapper.transform(np.vstack([X, query])), mapper.n_bins_non_missing_
+
+
+def split_finder(
+    X: Array, bins: Array, flat: bool, penalty: float, leaf_size: int
+) -> tuple[Callable[[Array, Array], "HistogramBuilder"], "Splitter"]:
+    """Histogram boosting's compiled parts. The first takes a tree's gradients and hessians. `flat`: those are all 1."""
+    from sklearn.ensemble._hist_gradient_boosting.grower import HistogramBuilder, Splitter
+
+    def builder(gradients: Array, hessians: Array) -> HistogramBuilder:
+        return HistogramBuilder(X, BINS, gradients.astype(np.float32), hessians.astype(np.float32), flat, 1)
+
+    never = np.zeros(X.shape[1], np.uint8)  # gaps, categories and constraints
+    rules = {"l2_regularization": penalty, "min_hessian_to_split": LEAST_HESSIAN, "min_samples_leaf": leaf_size}
+    return builder, Splitter(X, bins, BINS - 1, never, never, never.view(np.int8), hessians_are_constant=flat, **rules)

@@ -20,6 +20,7 @@ from tests.samples import blobs, table_of
 # Ties and duplicates, three classes, a target far from unit size, and one input.
 DATA = {id: core.dataset(id).sample(320) for id in ("titanic", "penguins", "diabetes")} | {"sine": core.dataset("sine")}
 BRIEF = {"forest": {"n_estimators": 4}, "boosting": {"n_estimators": 8}, "mlp": {"max_iter": 30}}
+BRIEF["hist-boosting"] = {"max_iter": 12}
 
 
 def problem_of(data, **options):
@@ -65,7 +66,9 @@ def test_a_direct_fit_predicts_what_the_estimator_does(id, model, name):
 
 
 @pytest.mark.usefixtures("no_refits")
-@pytest.mark.parametrize("model", ["tree", "forest", "boosting", "svm", "mlp", "naive-bayes", "logistic"])
+@pytest.mark.parametrize(
+    "model", ["tree", "forest", "boosting", "hist-boosting", "svm", "mlp", "naive-bayes", "logistic"]
+)
 def test_a_class_that_the_training_rows_lack_is_never_predicted(model):
     (X, y), (_, profile) = blobs(90, classes=4), problem_of(DATA["penguins"])
     for kept in (y != 1, y > 1):

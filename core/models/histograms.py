@@ -1,0 +1,99 @@
+"""Histogram boosting, read after every stage. Rows to predict go down each tree as it grows, so none is kept."""
+
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
+
+from ..arrays import Array, Predictions
+from .boosting import Stages
+from .fitting import FitData
+from .private_hooks import LEAST_HESSIAN, binned, split_finder
+
+if TYPE_CHECKING:
+    from .private_hooks import SplitInfo
+
+Booster: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegressor
+
+
+def fit_histogram_boosting(models: Sequence[Booster], problem: FitData) -> Iterator[Predictions]:
+    bins = binned(problem.X, problem.query)
+    return (_boosted(model, [model.max_iter], problem, *bins) for model in models)
+
+
+def by_histogram_stages(model: Booster, stages: Sequence[int], problem: FitData) -> Predictions:
+    return _boosted(model, stages, problem, *binned(problem.X, problem.query))
+
+
+def _boosted(model: Booster, stages: Sequence[int], problem: FitData, X: Array, bins: Array) -> Predictions:
+    """`X` is the training rows and then the query, in bins."""
+    sums, grower, found = Stages(problem), _Grower(model, X, bins, problem), {}
+    for stage in range(1, max(stages) + 1):
+        if sums.loss:
+            slopes = sums.loss.gradient_hessian(sums.y, sums.fitted)
+        else:
+            slopes = sums.fitted[:, 0] - sums.y, np.ones(len(sums.y))
+        for i, (gradient, hessian) in enumerate(zip(*(s.reshape(len(sums.y), -1).T for s in slopes), strict=True)):
+            sums.output[:, i] += grower.steps(gradient, hessian)
+        if stage in stages:
+            found[stage] = sums.predictions(ties_go_up=False)
+    return Predictions.join([found[stage] for stage in stages])
+
+
+class _Leaf(NamedTuple):
+    # Rising, so that the training rows come first.
+    rows: Array
+    value: float
+    histograms: object
+    split: "SplitInfo"
+
+    def __lt__(self, other: "_Leaf") -> bool:  # type: ignore[override]
+        return bool(self.split.gain > other.split.gain)
+
+
+class _Grower:
+    def __init__(self, model: Booster, X: Array, bins: Array, problem: FitData) -> None:
+        self.model, self.columns, self.count = model, list(X.T), len(problem.X)
+        self.all_rows = np.arange(len(X), dtype=np.uint32)
+        penalty, leaf_size = model.l2_regularization, model.min_samples_leaf
+        self.builder, self.splitter = split_finder(
+            np.asfortranarray(X[: self.count]), bins, not problem.classes, penalty, leaf_size
+        )
+
+    def steps(self, gradient: Array, hessian: Array) -> Array:
+        """What one more tree adds for each row. The leaf that gains most is split first, as in scikit-learn."""
+        builder = self.builder(gradient, hessian)
+        model, count, steps = self.model, self.count, np.zeros(len(self.all_rows))
+        of_rows, of_rest = builder.compute_histograms_brute, builder.compute_histograms_subtraction
+        splittable, open_leaves = 2 * model.min_samples_leaf, list[_Leaf]()
+
+        def place(rows: Array, count: int, histograms: object, gradient: float, hessian: float, value: float) -> None:
+            if histograms is not None and count >= splittable:
+                split = self.splitter.find_node_split(count, histograms, gradient, hessian, value)
+                if split.gain > 0:
+                    return heappush(open_leaves, _Leaf(rows, value, histograms, split))
+            steps.put(rows, value)
+
+        root = of_rows(self.all_rows[:count])
+        first = root.base[0]
+        curvature = count if builder.hessians_are_constant else first["sum_hessians"].sum()
+        root = root if curvature >= LEAST_HESSIAN else None
+        place(self.all_rows, count, root, first["sum_gradients"].sum(), curvature, 0)
+        for splits_left in reversed(range(model.max_leaf_nodes - 1)):
+            if not open_leaves:
+                break
+            rows, _, whole, split = heappop(open_leaves)
+            goes_left = self.columns[split.feature_idx].take(rows) <= split.bin_idx
+            left, right = rows.compress(goes_left), rows.compress(~goes_left)
+            on_left, on_right, of_left, of_right = split.n_samples_left, split.n_samples_right, None, None
+            if splits_left and on_left < on_right >= splittable:
+                of_right = of_rest(whole, of_left := of_rows(left[:on_left]))
+            elif splits_left and on_left >= splittable:
+                of_left = of_rest(whole, of_right := of_rows(right[:on_right]))
+            place(left, on_left, of_left, split.sum_gradient_left, split.sum_hessian_left, split.value_left)
+            place(right, on_right, of_right, split.sum_gradient_right, split.sum_hessian_right, split.value_right)
+        for leaf in open_leaves:
+            steps.put(leaf.rows, leaf.value)
+        return steps * model.learning_rate
