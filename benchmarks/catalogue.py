@@ -14,17 +14,17 @@ COLUMNS = ("Sweep", "Rounds", "First chart", "Finished")
 DATASETS = ("moons", "titanic", "diabetes")
 
 
-def sweeps():
-    for name in DATASETS:
-        profile = plan_for(core.dataset(name))[0].profile
-        for model in models_for(profile).values():
-            yield from (f"dataset={name}&model={model.id}&param={param}" for param in model.params_for(profile))
+def sweeps_of(data):
+    profile = plan_for(data)[0].profile
+    return [
+        f"model={id}&param={name}" for id, model in models_for(profile).items() for name in model.params_for(profile)
+    ]
 
 
 def measure():
     readings = []
     with timed_tab() as timed:
-        for query in sweeps():
+        for query in (f"dataset={name}&{sweep}" for name in DATASETS for sweep in sweeps_of(core.dataset(name))):
             readings.append(timed.open(f"/?{query}&"))
             rounds = re.search(r"(\d+) rounds", timed.tab.page.locator(".st-key-status").inner_text())[1]
             yield f"`{query}`", rounds, *(f"{seconds:.1f} s" for seconds in readings[-1])

@@ -34,30 +34,35 @@ FEWEST_SAMPLED = 100
 SAMPLES = tuple(step * 10**power for power in range(2, 6) for step in (1, 2, 5))
 # Worker time that a run should take if the visitor has not chosen its rounds.
 BUDGET_SECONDS = 8
+MORE = say("data-controls.more")
 T = TypeVar("T", bound=Hashable)
 Specs = TypeVar("Specs", bound=Sequence[Result])
 
 
 class Sidebar:
-    """Three places for controls: the main ones, and two folds. With a hidden form there are none."""
+    """The places for controls: the main ones, those that resample, and folds. A hidden form has none."""
 
     def __init__(self, form: Form) -> None:
         self.form = form.projected() if form.presenting else form
         self.main: AbstractContextManager[object] = nullcontext()
         self.resample: AbstractContextManager[object] = nullcontext()
-        self.more: AbstractContextManager[object] = nullcontext()
+        self._folds: dict[str, Any] = {}
         if self.form.draw:
             self.main, self.resample = st.sidebar.container(), st.sidebar.container()
-            self.more = st.sidebar.expander(say("data-controls.more"))
+            self._expander(MORE)  # the first of the folds
+
+    def _expander(self, label: str) -> Any:
+        if label not in self._folds:
+            self._folds[label] = st.sidebar.expander(label, key=f"fold-{label}", on_change=self.form.address.keep)
+        return self._folds[label]
 
     @contextmanager
-    def fold(self, label: str) -> Iterator[Form]:
+    def fold(self, label: str = MORE) -> Iterator[Form]:
         """Yields the form for its controls. They are drawn only while it is open, so the first chart comes sooner."""
         if not self.form.draw:
             yield self.form
             return
-        fold = st.sidebar.expander(label, key=f"fold-{label}", on_change=self.form.address.keep)
-        with fold:
+        with (fold := self._expander(label)):
             yield self.form if fold.open else self.form.hidden()
 
     def data(self, default: str) -> Dataset:
@@ -92,8 +97,8 @@ class Sidebar:
         inputs = None
         if data.inputs:
             label, about = say("data-controls.inputs"), say("data-controls.inputs-help")
-            with self.more:
-                inputs = form.choice("inputs", label, SPACINGS, data.inputs, about)
+            with self.fold() as folded:
+                inputs = folded.choice("inputs", label, SPACINGS, data.inputs, about)
         return data.configured(n, noise, inputs)
 
     def _features(self, table: Table) -> Table:
@@ -109,8 +114,8 @@ class Sidebar:
         if not np.isnan(table.X).any():
             return table
         label, about = say("data-controls.complete"), say("data-controls.complete-help")
-        with self.more:
-            wanted = self.form.switch("complete", label, False, about, optional=True)
+        with self.fold() as folded:
+            wanted = folded.switch("complete", label, False, about, optional=True)
         return self._kept("complete", table, True, lambda _: table.complete()) if wanted else table
 
     def _sample(self, table: Table) -> Table:
@@ -123,8 +128,8 @@ class Sidebar:
 
         steps = [*(size for size in SAMPLES if size < total), total]
         label, about = say("data-controls.sample"), say("data-controls.sample-help")
-        with self.more:
-            rows = self.form.slider("sample", label, steps, total, about, show=show, optional=True)
+        with self.fold() as folded:
+            rows = folded.slider("sample", label, steps, total, about, show=show, optional=True)
         return table if rows == total else self._kept("sample", table, rows, table.sample, rows / total)
 
     def _kept(self, what: str, table: Table, part: T, take: Callable[[T], Table], share: float = 1) -> Table:
@@ -138,29 +143,20 @@ class Sidebar:
 
     def plan(self, data: Dataset) -> RoundPlan:
         """The plan, but for its metric and rounds, which depend on the models."""
-        form = self.form
-        with self.more:
+        with self.fold() as form:
             seed = form.whole_number("seed", say("data-controls.seed"), 0, MOST_SEED, 0, say("data-controls.seed-help"))
             folds, share = None, 0.3
             if isinstance(data, Table) and data.test_rows is None:
-                folds = self._folds(data)
+                folds = _folds(form, data)
                 if folds is None:
                     label, about = say("data-controls.test-share"), say("data-controls.test-share-help")
                     share = form.slider("test_share", label, TEST_SHARES, share, about, show="{:.0%}".format)
             scale = form.switch("scale", say("data-controls.scale"), data.scale, say("data-controls.scale-help"))
         with self.resample:
-            new_sample(form, seed, width="stretch")
+            label, about = say("data-controls.new-sample"), say("data-controls.new-sample-help")
+            changes = {"seed": str((seed + 1) % MOST_SEED)}
+            self.form.button(label, changes, icon=":material/casino:", help=about, width="stretch")
         return plan_for(data, seed=seed, test_share=share, cv=folds, shuffle_folds=True, scale=scale)[0]
-
-    def _folds(self, table: Table) -> int | None:
-        def show(folds: int) -> str:
-            return say("data-controls.folds", count=folds) if folds else say("data-controls.no-folds")
-
-        label, about = say("data-controls.cv"), say("data-controls.cv-help")
-        # Leave-one-out cannot keep classes in proportion or groups whole, so only a plain regression gets it.
-        plain = not table.classes and table.groups is None and table.times is None
-        steps = (*FOLDS, len(table.y)) if plain and FOLDS[-1] < len(table.y) <= MOST_FOLDS else FOLDS
-        return self.form.slider("cv", label, steps, 0, about, words=[0], show=show, optional=True) or None
 
     def finish(self, plan: RoundPlan, build: Callable[[RoundPlan, Metric], Specs], probabilities: bool) -> Specs:
         """Ask for the metric and the rounds, and build the page's experiments."""
@@ -180,10 +176,21 @@ class Sidebar:
         most, a_round = default_rounds(data), sum(e.seconds for spec in specs for e in spec.experiments) / plan.rounds
         affordable = [rounds for rounds in (5, 10, 20, 30) if rounds * a_round <= BUDGET_SECONDS]
         default = min(most, max([10 if data.truth else 5, *affordable]))
-        with self.more:
+        with self.fold() as form:
             label, about = say("data-controls.rounds"), say("data-controls.rounds-help")
             rounds = form.slider("rounds", label, ROUNDS, default, about)
         return specs if rounds == plan.rounds else build(replace(plan, rounds=rounds), metric)
+
+
+def _folds(form: Form, table: Table) -> int | None:
+    def show(folds: int) -> str:
+        return say("data-controls.folds", count=folds) if folds else say("data-controls.no-folds")
+
+    label, about = say("data-controls.cv"), say("data-controls.cv-help")
+    # Leave-one-out cannot keep classes in proportion or groups whole, so only a plain regression gets it.
+    plain = not table.classes and table.groups is None and table.times is None
+    steps = (*FOLDS, len(table.y)) if plain and FOLDS[-1] < len(table.y) <= MOST_FOLDS else FOLDS
+    return form.slider("cv", label, steps, 0, about, words=[0], show=show, optional=True) or None
 
 
 def positive_class(form: Form, data: Dataset) -> int | None:
@@ -196,8 +203,3 @@ def positive_class(form: Form, data: Dataset) -> int | None:
     label, about = say("data-controls.positive"), say("data-controls.positive-help")
     id = form.choice("positive", label, options, "average" if default is None else ids[default], about)
     return None if id == "average" else ids.index(id)
-
-
-def new_sample(form: Form, seed: int, **looks: Any) -> None:
-    label, about = say("data-controls.new-sample"), say("data-controls.new-sample-help")
-    form.button(label, {"seed": str((seed + 1) % MOST_SEED)}, icon=":material/casino:", help=about, **looks)

@@ -1,5 +1,5 @@
 // Mends two things in Streamlit's page, once: what Back undoes, and where the focus goes when a control is redrawn.
-(() => {
+export function mendFrame() {
   if (window.labFrame) return;
   window.labFrame = true;
 
@@ -40,4 +40,4 @@
     if (performance.now() - held.lost > WAIT_MS) held = null;
     else twin?.focus({ preventScroll: true });
   }).observe(document.body, { childList: true, subtree: true });
-})();
+}

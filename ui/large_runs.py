@@ -26,6 +26,8 @@ LONG_RUN_SECONDS = 90
 # A run that seems long is timed for this long, since an estimate can be far too high.
 TRIAL_SECONDS = 15
 LARGE_RUN_BYTES = 1000 * MB
+# A sample for a quick look should take this long in all, but has at least so many rows.
+QUICK_SECONDS, QUICK_SAMPLE = 10, 1000
 
 
 @dataclass
@@ -114,6 +116,13 @@ def _choices(
     with st.container(horizontal=True):
         offer_sample(form, experiments, fits, smallest)
         st.button(say("large-runs.anyway"), on_click=accept)
+
+
+def offer_quick_sample(form: Form, experiments: Sequence[Experiment]) -> None:
+    """For a run that is slow to show anything. A lesson's table is fixed, and a small one waits only for others."""
+    if "dataset" in form.used and experiments and experiments[0].plan.profile.rows > 2 * QUICK_SAMPLE:
+        seconds = sum(experiment.seconds for experiment in experiments) / USUAL_WORKERS
+        offer_sample(form, experiments, lambda share: share <= 0.5 and share * seconds < QUICK_SECONDS, QUICK_SAMPLE)
 
 
 def offer_sample(

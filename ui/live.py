@@ -4,31 +4,33 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import streamlit as st
 
-from core.diagnosis.references import all_experiments
+from core.diagnosis.references import references
 from core.errors import InputError
 from core.experiments.experiment import Experiment
+from core.experiments.first_look import first_looks, with_looks
 from core.experiments.result import Result
 from core.jobs.job import Job, seconds_left
-from core.jobs.scheduler import shared_scheduler
+from core.jobs.scheduler import CROWD, shared_scheduler
 from core.words import say
 
 from . import private_hooks
 from .display import remarks
 from .form import Form
-from .large_runs import may_run, offer_sample
+from .large_runs import may_run, offer_quick_sample, offer_sample
 from .panel import Panel, Progress
 from .visitor import Visitor, current_visitor
 
 POLL_SECONDS, CROWDED_POLL_SECONDS = 0.5, 1.5
 # A run that ends this soon is drawn once, whole. Otherwise its first round is drawn as soon as it comes.
-WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.3
-# With more visitors than this at work, redraws take the time that the fits need. Each then waits for its run to end,
-# for so many seconds for each visitor. A short run waits longer, since it would be drawn twice in a moment.
-CROWD = 4
+WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.55
+# With nothing to draw after this long, a sample is offered.
+LONG_WAIT = 2
+# In a crowd each visitor waits for their run to end, for so many seconds for each visitor. A short run waits longer,
+# since it would be drawn twice in a moment.
 REDRAW_SECONDS, SHORT_RUN_REDRAW_SECONDS = 0.04, 0.15
 SHORT_RUN_SECONDS = 1
 LONGEST_TURN_WAIT = 10
@@ -36,68 +38,101 @@ R = TypeVar("R", bound=Result)
 _drawing = threading.Lock()
 
 
-def live(form: Form, specs: Sequence[R], draw: Callable[[Panel, list[R]], None]) -> None:
-    """Run the specs, and call `draw` with their results so far until they end."""
+class Watch(Generic[R]):
+    """A visitor's jobs for some questions, and the results so far."""
+
+    def __init__(self, visitor: Visitor, questions: Sequence[R]) -> None:
+        self._visitor, self._questions, self._started = visitor, questions, time.monotonic()
+        self._results, self._rounds = list(questions), dict[str, int]()
+        self._checked: list[Job] = []
+        self._looks = first_looks(questions[0]).values()
+        self.jobs = self._ask()
+
+    def _ask(self) -> list[Job]:
+        wanted = [*self._looks, *_in_order(self._questions, self._results)]
+        return self._visitor.watch([] if self._visitor.stopped else wanted)
+
+    def results(self) -> list[R]:
+        """The same objects until a round arrives, so that what was worked out from them is kept."""
+        records = self._visitor.stopped or {job.experiment.key: job.record() for job in self.jobs}
+        if (rounds := {key: record.done for key, record in records.items()}) != self._rounds:
+            self._results, self._rounds = [with_looks(question, records) for question in self._questions], rounds
+        return self._results
+
+    def begun(self) -> bool:
+        """Whether each question has something to draw."""
+        waiting = {job.experiment.key for job in self.jobs if not (job.done or job.ended)}
+        first, *others = (list(question.experiments) for question in self._questions)
+        return not any(waiting >= {e.key for e in own} for own in ([*first, *self._looks], *others))
+
+    def ended(self) -> bool:
+        """A finished result may turn out to need reference fits."""
+        if self._checked != self.jobs and all(job.ended for job in self.jobs):
+            self.results()
+            self._checked, self.jobs = self.jobs, self._ask()
+        return all(job.ended for job in self.jobs)
+
+    def slow_to_begin(self) -> bool:
+        quickest = min((job.seconds(range(1)) for job in self.jobs[:2]), default=0)
+        return not self.begun() and max(quickest, time.monotonic() - self._started) > LONG_WAIT
+
+    def wait(self, condition: Callable[[], bool], seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not condition() and (left := deadline - time.monotonic()) > 0:
+            if job := next((job for job in self.jobs if not job.ended), None):
+                job.finished.wait(min(left, seconds / 10))
+            private_hooks.stop_if_overtaken()
+
+    def wait_in_a_crowd(self) -> bool:
+        """Whether there is a crowd."""
+        visitors = shared_scheduler().busy_visitors
+        if visitors > CROWD:
+            each = SHORT_RUN_REDRAW_SECONDS if seconds_left(self.jobs) < SHORT_RUN_SECONDS else REDRAW_SECONDS
+            self.wait(self.ended, visitors * each)
+        return visitors > CROWD
+
+
+def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], None]) -> None:
+    """Run the questions, and call `draw` with their results so far until they end."""
     form.show_notices()
     visitor = current_visitor()
-    if not may_run(form, visitor, _in_order(specs)):
+    if not may_run(form, visitor, _in_order(questions, questions)):
         return
-    keys = {experiment.key for spec in specs for experiment in spec.experiments}
-    if not keys <= set(visitor.stopped):
+    if not {experiment.key for question in questions for experiment in question.experiments} <= set(visitor.stopped):
         visitor.stopped = {}
-    jobs: list[Job] = []
-    checked: list[Job] = []
-
-    def results_so_far() -> list[R]:
-        records = visitor.stopped or {job.experiment.key: job.record() for job in jobs}
-        return [spec.having(records) for spec in specs]
-
-    def watch(results: Sequence[Result]) -> None:
-        jobs[:] = visitor.watch([] if visitor.stopped else _in_order(results))
-
-    def ended() -> bool:
-        """A finished result may turn out to need reference fits."""
-        nonlocal checked
-        if checked != jobs and all(job.ended for job in jobs):
-            checked = list(jobs)
-            watch(results_so_far())
-        return all(job.ended for job in jobs)
-
-    watch(specs)
-    _wait(jobs, ended, WAIT_FOR_ALL)
-    crowded = _wait_in_a_crowd(jobs, ended)
-    _wait(jobs, lambda: any(job.done or job.ended for job in jobs) or not jobs, WAIT_FOR_FIRST - WAIT_FOR_ALL)
-    polling = not ended()
-    first_call = True
+    watch = Watch(visitor, questions)
+    watch.wait(watch.ended, WAIT_FOR_ALL)
+    crowded = watch.wait_in_a_crowd()
+    watch.wait(watch.begun, WAIT_FOR_FIRST - WAIT_FOR_ALL)
+    polling, first_call, slow = not watch.ended(), True, False
 
     def stop_or_resume() -> None:
-        visitor.stopped = {job.experiment.key: job.record() for job in jobs}
+        visitor.stopped = {job.experiment.key: job.record() for job in watch.jobs}
         form.address.keep()
         st.rerun()
 
+    def shortcut() -> None:
+        if slow:
+            offer_quick_sample(form, [job.experiment for job in watch.jobs])
+
     @st.fragment(run_every=(CROWDED_POLL_SECONDS if crowded else POLL_SECONDS) if polling else None)
     def poll() -> None:
+        nonlocal first_call, slow
         if polling and not first_call:
-            _wait_in_a_crowd(jobs, ended)
-            if ended():
+            watch.wait_in_a_crowd()
+            watch.wait(watch.begun, POLL_SECONDS / 2)
+            if watch.ended():
                 form.address.keep()
                 st.rerun()  # only a full run ends the polling
+        slow = slow or watch.slow_to_begin()
         with _in_turn():
-            redraw()
-
-    def redraw() -> None:
-        nonlocal first_call
-        results = results_so_far()
-        try:
-            _check(jobs, results)
-            draw(
-                Panel(form, Progress(results, bool(visitor.stopped), stop_or_resume)),
-                results,
-            )
-        except InputError as error:
-            remarks([str(error)], "problem")
-            if any(job.error for job in jobs):
-                _offer_retry(form, visitor, jobs)
+            try:
+                results = _checked(watch)
+                draw(Panel(form, Progress(results, bool(visitor.stopped), stop_or_resume, shortcut)), results)
+            except InputError as error:
+                remarks([str(error)], "problem")
+                if any(job.error for job in watch.jobs):
+                    _offer_retry(form, visitor, watch.jobs)
         if not first_call:
             form.address.publish(form.used)
         first_call = False
@@ -105,19 +140,21 @@ def live(form: Form, specs: Sequence[R], draw: Callable[[Panel, list[R]], None])
     poll()
 
 
-def _in_order(results: Sequence[Result]) -> list[Experiment]:
+def _in_order(questions: Sequence[Result], results: Sequence[Result]) -> list[Experiment]:
     """The order of each round: coarse to fine across a range, so that its shape shows early, and then references."""
-    own = [experiment for result in results for experiment in result.coarse_to_fine]
-    return list({e.key: e for e in (*own, *(e for result in results for e in all_experiments(result)))}.values())
+    parts = [*questions, *(part for result in results for part in references(result).all)]
+    return list({experiment.key: experiment for part in parts for experiment in part.coarse_to_fine}.values())
 
 
-def _check(jobs: Sequence[Job], results: Sequence[Result]) -> None:
-    for job in jobs:
+def _checked(watch: Watch[R]) -> list[R]:
+    for job in watch.jobs:
         if job.error:
             raise InputError(job.error)
+    results = watch.results()
     for result in results:
         if result.finished:
             result.require_scores()
+    return results
 
 
 @contextmanager
@@ -129,23 +166,6 @@ def _in_turn() -> Iterator[None]:
     finally:
         if got_turn:
             _drawing.release()
-
-
-def _wait_in_a_crowd(jobs: Sequence[Job], ended: Callable[[], bool]) -> bool:
-    """Whether there is a crowd."""
-    visitors = shared_scheduler().busy_visitors
-    if visitors > CROWD:
-        each = SHORT_RUN_REDRAW_SECONDS if seconds_left(jobs) < SHORT_RUN_SECONDS else REDRAW_SECONDS
-        _wait(jobs, ended, visitors * each)
-    return visitors > CROWD
-
-
-def _wait(jobs: Sequence[Job], condition: Callable[[], bool], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition() and (left := deadline - time.monotonic()) > 0:
-        if job := next((job for job in jobs if not job.ended), None):
-            job.finished.wait(min(left, seconds / 10))
-        private_hooks.stop_if_overtaken()
 
 
 def _offer_retry(form: Form, visitor: Visitor, jobs: Sequence[Job]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from functools import cache
 from pathlib import Path
 
@@ -14,14 +15,14 @@ from core.words import entries, listed, say
 from .address import current_address
 from .display import remarks, subject
 from .form import Form
-from .plot import preload
 from .room import room_tools
+from .scripts import component
 from .tab import tab_memory
 from .visitor import current_visitor
 
 HERE = Path(__file__).parent
 # The icon is our own because Streamlit fetches a Material one from another site.
-ICON, SCRIPT = ((HERE / name).read_text("utf-8") for name in ("icon.svg", "frame.js"))
+ICON = (HERE / "icon.svg").read_text("utf-8")
 # In the order of the menu.
 PAGES: dict[str, str] = entries("frame.pages")
 WITHOUT_VERDICT = ("lessons", "your_data")
@@ -34,9 +35,14 @@ def page_file(stem: str) -> Path:
     return HERE.parent / "pages" / f"{stem}.py"
 
 
+@cache
+def _pages() -> list[StreamlitPage]:
+    return [st.Page(page_file(stem), title=title, default=stem == "explore") for stem, title in PAGES.items()]
+
+
 def navigation() -> StreamlitPage:
-    pages = [st.Page(page_file(stem), title=title, default=stem == "explore") for stem, title in PAGES.items()]
-    return st.navigation(pages, position="top")
+    # Copies, since a run marks the page that it shows. Making them anew would look up each file.
+    return st.navigation([copy(page) for page in _pages()], position="top")
 
 
 @cache
@@ -68,9 +74,9 @@ def page(stem: str) -> Iterator[Form]:
     if stem not in WITHOUT_VERDICT:
         form.hidden().choice("verdict", "", dict.fromkeys(("show", "hide"), ""), "show", optional=True)
     st.html(_style(stem, presenting))
-    memory = st.container(key="tab-memory")
-    memory.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
-    preload()
+    with (memory := st.container(key="tab-memory")):
+        # As the first component, it also has the browser fetch what Streamlit needs for the charts.
+        component("mendFrame")()
     tools = st.container(key="room-tools", horizontal=True, gap="xsmall")
     if presenting:
         form.stage = st.container(key="stage", horizontal=True, vertical_alignment="bottom")

@@ -34,6 +34,8 @@ class Progress:
     results: Sequence[Result]
     stopped: bool
     stop_or_resume: Callable[[], None]
+    # Draws a way to a quicker result, if there is one.
+    shortcut: Callable[[], None] = lambda: None
 
     @cached_property
     def records(self) -> list[Record]:
@@ -134,6 +136,8 @@ class Panel:
             label = say("frame.status.resume" if progress.stopped else "frame.status.stop")
             if not progress.finished and st.button(label, key="stop"):
                 progress.stop_or_resume()
+            if progress.running:
+                progress.shortcut()
 
     def chart(
         self,

@@ -18,6 +18,9 @@ function loadPlotly() {
   return window.labPlotly;
 }
 
+// The page names this module, so plotly.js is ready by the first chart. That chart tries again if this fails.
+loadPlotly().catch(() => {});
+
 // Streamlit can run a component's updates out of order.
 export function isNewest(holder, { version }) {
   if (version < holder.version) return false;

@@ -22,7 +22,7 @@ SCRIPT = "\n".join(
     [
         f"const PLOTLY = {json.dumps(PLOTLY)}, CONNECTION = {json.dumps(CONNECTION)};",
         chart_script(),
-        *((Path(__file__).parent / name).read_text("utf-8") for name in ("plot.js", "drawing.js")),
+        *((Path(__file__).parent / name).read_text("utf-8") for name in ("frame.js", "plot.js", "drawing.js")),
     ]
 )
 CHARTS = f"lab/charts-{zlib.crc32(SCRIPT.encode()):x}.js"
@@ -35,7 +35,7 @@ def serve_charts(request: Request) -> Response:
 
 @st.cache_resource(scope="session", show_spinner=False)
 def component(function: str) -> ComponentRenderer:
-    """One that calls a function of plot.js. Streamlit sends a component's own script with every update."""
+    """One that calls a function of that script. Streamlit sends a component's own script with every update."""
     # Streamlit would take a script of one line for a path.
     script = f"""export default (call) => {{
       import(new URL("{CHARTS}", location.href)).then((lab) => lab.{function}(call));

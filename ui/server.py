@@ -1,6 +1,7 @@
 """What the lab adds to Streamlit's web server."""
 
 import asyncio
+import gc
 import gzip
 import ipaddress
 import threading
@@ -12,12 +13,12 @@ from http import HTTPStatus
 
 import streamlit as st
 from plotly.offline import get_plotlyjs
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from core.ingest.limits import MAX_BYTES
 from core.jobs.memory import NoRoom, shared_budget
@@ -25,6 +26,7 @@ from core.jobs.scheduler import shared_scheduler
 
 from . import private_hooks
 from .locker import sweep_until
+from .navigation import PAGES
 from .quiet_log import keep_tables_out_of_the_log
 from .scripts import CHARTS, FOR_GOOD, PLOTLY, serve_charts
 
@@ -71,7 +73,33 @@ class UploadGate:
             budget.release(size)
 
 
-MIDDLEWARE = [Middleware(UploadGate)]
+class EarlyScripts:
+    """Names the charts' scripts in Streamlit's page, so that a browser loads them while it waits for the first run."""
+
+    TAGS = f'<link rel="preload" as="script" href="{PLOTLY}"><script type="module" async src="{CHARTS}"></script>'
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "GET" or scope["path"].rpartition("/")[2] not in ("", *PAGES):
+            return await self._app(scope, receive, send)
+
+        async def with_tags(message: Message) -> None:
+            if "headers" in message:
+                del MutableHeaders(scope=message)["Content-Length"]
+            elif "body" in message:
+                message["body"] = message["body"].replace(b"</head>", f"{self.TAGS}</head>".encode())
+            await send(message)
+
+        # The page must come whole and unpacked.
+        asked = [
+            header for header in scope["headers"] if not header[0].startswith((b"accept-encoding", b"if-", b"range"))
+        ]
+        await self._app({**scope, "headers": asked}, receive, with_tags)
+
+
+MIDDLEWARE = [Middleware(UploadGate), Middleware(EarlyScripts)]
 
 
 def allowed_hosts(address: str | None, named: list[str]) -> list[str]:
@@ -101,6 +129,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     keep_tables_out_of_the_log()
     # Made now, so that the workers are warm by the first visit.
     scheduler = shared_scheduler()
+    # Most objects are the libraries' own, and would be searched again in every full collection.
+    gc.freeze()
     closed = threading.Event()
     threading.Thread(target=sweep_until, args=(closed,), daemon=True).start()
     threading.Thread(target=_packed_plotly, daemon=True).start()

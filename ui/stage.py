@@ -14,7 +14,6 @@ from core.data.table import OWN_TABLE
 from core.jobs.scheduler import shared_scheduler
 
 from .form import NOT_TRIED, Fault, Form, as_text, within
-from .live import CROWD
 from .panel import PRESENTING_SCALE, Panel
 from .plot import OnPick
 from .scripts import send
@@ -125,7 +124,7 @@ def _packed(panel: Panel, key: str, steps: Steps, i: int, asked: bool) -> str:
     rounds = tuple((record.experiment.key, record.done) for record in (*progress.records, *progress.checks))
     identity = key, steps.label, settings, rounds
     private = any(result.data.id == OWN_TABLE for result in progress.results)
-    crowded = not private and shared_scheduler().busy_visitors > CROWD and (identity, None) not in _cache
+    crowded = not private and shared_scheduler().crowded and (identity, None) not in _cache
     only = i if (progress.running or crowded) and not asked else None
 
     def pack() -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,12 +39,12 @@ class ValueAxis:
     def places(self, values: Sequence[Any]) -> Array:
         return np.array([self._place(value) for value in values], dtype=float)
 
-    @property
+    @cached_property
     def bar_width(self) -> float:
         steps = np.diff(np.sort(self.places([*self._numbers, *self._words])))
         return 0.85 * float(np.median(steps) if len(steps) else 1)
 
-    @property
+    @cached_property
     def span(self) -> tuple[float, float]:
         places = self.places([*self._numbers, *self._words])
         # A word after the numbers, such as "unlimited", needs room for its second half.

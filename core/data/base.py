@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -64,12 +65,12 @@ class Dataset(ABC):
     def truth(self) -> Truth | None:
         return None
 
-    @property
+    @cached_property
     def class_counts(self) -> Array:
         """Empty for regression."""
         return np.bincount(self.reference_rows[1], minlength=len(self.classes)) if self.classes else np.empty(0)
 
-    @property
+    @cached_property
     def uneven(self) -> bool:
         """Whether a model could ignore a class and still have a high accuracy."""
         counts = self.class_counts

@@ -104,7 +104,7 @@ class Generator(Dataset):
 
     @property
     def reference_rows(self) -> tuple[Array, Array]:
-        return self.truth.X, self.labels(self.truth.values, np.random.default_rng(0))
+        return self.truth.X, _labels(self._sizeless)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,6 +188,11 @@ def _evenly_spread(width: int, count: int) -> Array:
 def _truth(generator: Generator) -> Truth:
     X = generator.test_inputs()
     return Truth(X, generator.true_values(X), 0.0 if generator.classes else generator.noise**2)
+
+
+@lru_cache(maxsize=16)
+def _labels(generator: Generator) -> Array:
+    return generator.labels(generator.truth.values, np.random.default_rng(0))
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,6 @@
 """Looking for one feature that nearly gives away the target."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -10,6 +9,7 @@ from ..arrays import Predictions
 from ..data.base import Feature
 from ..data.splitters import RepeatedHoldout
 from ..data.table import Table
+from ..memo import once_each
 from ..metrics import METRICS, Scored
 
 MOST_ROWS = 2000
@@ -23,16 +23,8 @@ class Leak:
     score: float
 
 
-_found: WeakKeyDictionary[Table, Leak | None] = WeakKeyDictionary()
-
-
+@once_each
 def find_leak(table: Table) -> Leak | None:
-    if table not in _found:
-        _found[table] = _search(table)
-    return _found[table]
-
-
-def _search(table: Table) -> Leak | None:
     """The feature from which, alone, a small tree best predicts held-out rows, if it nearly always does."""
     if len(table.features) < 2 or len(table.y) < FEWEST_ROWS:
         return None

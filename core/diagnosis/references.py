@@ -11,6 +11,7 @@ from ..experiments import statistics
 from ..experiments.experiment import Experiment
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep, default_values, sweep_of
+from ..memo import once_each
 from ..models.configured import ConfiguredModel, configure
 from .signal import Signal, signal_in
 
@@ -30,11 +31,12 @@ class References(NamedTuple):
         return [*self.same_model, *self.other_models]
 
 
+@once_each
 def references(result: Result) -> References:
     """Those that the result needs, as far as its own rounds show by now."""
     if not result.checked:
         return References([], [])
-    ended = result.finished and bool(result.usable.any())
+    ended = bool(result.records) and result.finished and bool(result.usable.any())
 
     def made(name: str, make: Callable[[Result], list[Sweep]], needed: bool) -> list[Sweep]:
         if needed and name not in result.memo:

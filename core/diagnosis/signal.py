@@ -1,12 +1,12 @@
 """Whether a result beats always giving the same answer."""
 
 from enum import IntEnum
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..experiments import statistics
 from ..experiments.result import Result
+from ..memo import once_each
 
 # In standard errors: for an honest choice, and for the best candidate, which was picked for being best.
 HONEST, PICKED = 2, 3
@@ -21,16 +21,8 @@ class Signal(IntEnum):
     FOUND = 2
 
 
-_found: WeakKeyDictionary[Result, Signal] = WeakKeyDictionary()
-
-
+@once_each
 def signal_in(result: Result) -> Signal:
-    if result not in _found:
-        _found[result] = _look(result)
-    return _found[result]
-
-
-def _look(result: Result) -> Signal:
     if not result.usable.any():
         return Signal.UNKNOWN
     judge, gains = result.metric.judge, result.gains[:, result.contenders]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..arrays import Array
 from ..experiments import choosing, statistics
 from ..experiments.choosing import Excess
 from ..experiments.result import Result
+from ..memo import once_each
 from ..models.configured import ConfiguredModel
 from .references import references
 from .signal import Signal, signal_in
@@ -58,16 +58,8 @@ class Judgement:
     settled: bool
 
 
-_judged: WeakKeyDictionary[Result, Judgement] = WeakKeyDictionary()
-
-
+@once_each
 def judge(result: Result) -> Judgement:
-    if result not in _judged:
-        _judged[result] = _judge(result)
-    return _judged[result]
-
-
-def _judge(result: Result) -> Judgement:
     found, best = references(result), result.best_index
     settled = all(part.finished for part in (result, *found.all))
     own_signal = signal_in(result)

@@ -22,9 +22,16 @@ class AgainstTruth(Decomposition):
     def measure(experiment: Experiment, number: int, train: Rows, test: Rows, predicted: Predictions) -> Measurement:
         return Measurement(test.positions, predicted.values[:, None])
 
+    @staticmethod
+    def packed(measurement: Measurement) -> Measurement:
+        """Every round has the same inputs, and a generator's two classes take a bit each."""
+        fits = measurement.fits[:, 0]
+        return Measurement(np.empty(0, int), fits if fits.dtype.kind == "f" else np.packbits(fits, axis=1))
+
     def add(self, measurement: Measurement, usable: Array) -> None:
         self.rounds += 1
-        self.count(slice(None), measurement.fits[:, 0], usable)
+        fits = np.unpackbits(measurement.fits, axis=1, count=len(self.truth.X)) if self.votes.size else measurement.fits
+        self.count(slice(None), fits, usable)
 
     def parts(self, loss: Array) -> Parts:
         truth, rounds = self.truth, np.maximum(self.counts, 1)

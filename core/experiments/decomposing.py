@@ -45,6 +45,11 @@ class Decomposition(ABC):
     def measure(experiment: Experiment, number: int, train: Rows, test: Rows, predicted: Predictions) -> Measurement:
         """`train` is shuffled, and `predicted` is what the fit to it gave for `test`."""
 
+    @staticmethod
+    def packed(measurement: Measurement) -> Measurement:
+        """As it leaves the worker, and as `add` gets it."""
+        return measurement
+
     @abstractmethod
     def add(self, measurement: Measurement, usable: Array) -> None:
         """`usable` says which candidates did not fail."""

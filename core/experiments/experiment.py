@@ -129,13 +129,12 @@ def _fit_seconds(plan: RoundPlan, candidate: Candidate) -> float:
     return whole + plan.halves_cost * half
 
 
-def experiments_for(
-    plan: RoundPlan, candidates: Sequence[Candidate], axis: str | None = None
-) -> tuple[tuple[Experiment, ...], Array]:
-    """Candidates that differ only along `axis` go together, if their model has a shared fit for it or is quick.
+# Experiments, and each candidate's column once theirs are set side by side.
+Grouping = tuple[tuple[Experiment, ...], Array]
 
-    Also returns each candidate's column, once the columns of the experiments are set side by side.
-    """
+
+def experiments_for(plan: RoundPlan, candidates: Sequence[Candidate], axis: str | None = None) -> Grouping:
+    """Candidates that differ only along `axis` go together, if their model has a shared fit for it or is quick."""
     alike: dict[object, list[int]] = {}
     for i, (model, size) in enumerate(candidates):
         others = [item for item in model.params.items() if item[0] != axis]

@@ -25,7 +25,13 @@ def in_workable_form(
     # One that picks its columns would pick others among the encoded ones, and give no sign of it.
     picks = any(isinstance(part, ColumnTransformer) for part in model.estimator(0).get_params().values())
     columns = [True] if picks else [False] if plan.scale else [True, False]
-    forms = [replace(model, own_columns=own, own_labels=labels) for own in columns for labels in (True, False)]
+    labels = plan.data.own_labels if plan.data.classes else np.arange(0)
+    numbered = labels.dtype.kind == "i" and np.array_equal(labels, np.arange(len(labels)))
+    forms = [
+        replace(model, own_columns=own, own_labels=kept) for own in columns for kept in (True, False)[: 2 - numbered]
+    ]
+    if len(forms) == 1:
+        return forms[0], []
     rows, reason = _trial_rows(plan), ""
     for form in forms:
         for params in settings:

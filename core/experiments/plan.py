@@ -67,7 +67,7 @@ class RoundPlan:
         """In fits at half size, for each round."""
         return 3 * self.rounds_with_halves / self.rounds
 
-    @property
+    @cached_property
     def metrics(self) -> list[Metric]:
         return [*(m for m in metrics_for(self.data.task).values() if not m.needs_scores), *self.extra_metrics]
 

@@ -60,7 +60,7 @@ class Recorder:
         self._snapshots: list[Snapshot] = []
         self._troubles: list[Counter[Trouble]] = [Counter() for _ in range(experiment.candidates)]
         self._decomposition = decomposition_for(experiment.plan)(experiment)
-        self._whole: Record | None = None
+        self._last: Record | None = None
 
     @property
     def done(self) -> int:
@@ -83,12 +83,15 @@ class Recorder:
             self._decomposition.add(outcome.measurement, np.array([not (t and t.failed) for t in outcome.troubles]))
             self._seconds.append(outcome.seconds)
         if self.done == self.experiment.plan.rounds:
-            self._whole = self.record()
+            self.record()
             self._decomposition.forget_points()
 
     def record(self) -> Record:
-        if self._whole:
-            return self._whole
+        if self._last is None or self._last.done != self.done:
+            self._last = self._folded()
+        return self._last
+
+    def _folded(self) -> Record:
         plan = self.experiment.plan
         table = np.reshape(self._scores, (self.done, len(plan.metrics), self.experiment.candidates + 2, 4))
         # A fixed test set has one score, whatever the round. Its halves give that score the spread that it deserves.

@@ -18,7 +18,7 @@ from ..metrics import Metric, loss_metric
 from ..models.configured import ConfiguredModel, Trouble
 from ..words import say
 from . import choosing, statistics
-from .experiment import Candidate, Experiment, experiments_for
+from .experiment import Candidate, Experiment, Grouping, experiments_for
 from .plan import RoundPlan
 from .record import Record, Recorder
 from .rounds import TEST, TRAIN, VALIDATION
@@ -99,24 +99,24 @@ class Result(ABC):
         return {}
 
     @property
-    def _grouping(self) -> tuple[tuple[Experiment, ...], Array]:
-        if "experiments" not in self.memo:
-            self.memo["experiments"] = experiments_for(self.plan, self.candidates, self.axis)
-        grouping: tuple[tuple[Experiment, ...], Array] = self.memo["experiments"]
+    def grouping(self) -> Grouping:
+        if "grouping" not in self.memo:
+            self.memo["grouping"] = experiments_for(self.plan, self.candidates, self.axis)
+        grouping: Grouping = self.memo["grouping"]
         return grouping
 
     @property
     def experiments(self) -> tuple[Experiment, ...]:
-        return self._grouping[0]
+        return self.grouping[0]
 
     @property
     def coarse_to_fine(self) -> list[Experiment]:
         """The experiments in an order that shows the shape of a range early."""
         return [self.experiments[i] for i in np.argsort(np.negative(coarseness(len(self.experiments))), kind="stable")]
 
-    def having(self, records: Mapping[str, Record]) -> Self:
+    def having(self, records: Mapping[str, Record], grouping: Grouping | None = None) -> Self:
         result = replace(self, records=records)
-        vars(result)["memo"] = self.memo
+        vars(result)["memo"] = self.memo if grouping is None else {**self.memo, "grouping": grouping}
         return result
 
     @cached_property
@@ -124,9 +124,13 @@ class Result(ABC):
         """One for each experiment."""
         return [self.records.get(e.key) or Recorder(e).record() for e in self.experiments]
 
+    def _joined(self, parts: Sequence[Array]) -> Array:
+        """From an array for each experiment, one whose last axis runs over the candidates."""
+        return np.concatenate(parts, axis=-1)[..., self.grouping[1]]
+
     def _by_candidate(self, parts: Sequence[Sequence[Any]]) -> list[Any]:
         joined = [item for part in parts for item in part]
-        return [joined[column] for column in self._grouping[1]]
+        return [joined[column] for column in self.grouping[1]]
 
     def record_of(self, i: int) -> tuple[Record, int]:
         """A candidate's record, and its position there."""
@@ -159,7 +163,7 @@ class Result(ABC):
     def rounds_done(self) -> Array:
         return np.array(self._by_candidate([[r.done] * r.experiment.candidates for r in self.own_records]))
 
-    @property
+    @cached_property
     def done(self) -> int:
         return int(self.rounds_done.min())
 
@@ -168,7 +172,7 @@ class Result(ABC):
         return self.done == self.plan.rounds
 
     @cached_property
-    def _scores(self) -> dict[tuple[str, int], Array]:
+    def _scores(self) -> dict[tuple[str, int | str], Array]:
         return {}
 
     def by_round(self, side: int, metric: Metric | None = None) -> Array:
@@ -178,7 +182,7 @@ class Result(ABC):
             tables = [
                 statistics.padded(r.of_candidates(metric, side), self.rounds_done.max()) for r in self.own_records
             ]
-            self._scores[metric.id, side] = np.hstack(tables)[:, self._grouping[1]]
+            self._scores[metric.id, side] = self._joined(tables)
         return self._scores[metric.id, side]
 
     def errors(self, side: int = TEST, metric: Metric | None = None) -> Array:
@@ -203,11 +207,11 @@ class Result(ABC):
     def gap(self) -> Array:
         return self.metric.gap(self.train, self.test)
 
-    @property
+    @cached_property
     def ratio(self) -> Array:
         return self.metric.ratio(self.train, self.test)
 
-    @property
+    @cached_property
     def constant(self) -> float:
         """The test score of always giving the same answer."""
         return float(statistics.mean(self.baselines()[:, 0]))
@@ -219,13 +223,12 @@ class Result(ABC):
 
     @cached_property
     def parts(self) -> Parts:
-        by_record = zip(*(record.parts for record in self.own_records), strict=True)
-        return Parts(*(np.concatenate(part)[self._grouping[1]] for part in by_record))
+        return Parts(*self._joined([np.array(record.parts) for record in self.own_records]))
 
     @property
     def variance_error(self) -> Array:
         """The standard error that few rounds leave in the variance, and so in the bias."""
-        return np.concatenate([record.doubt for record in self.own_records])[self._grouping[1]] * self.parts.variance
+        return self._joined([record.doubt for record in self.own_records]) * self.parts.variance
 
     @cached_property
     def test_loss(self) -> Array:
@@ -273,7 +276,7 @@ class Result(ABC):
         errors = np.where(self.usable, self.errors(), np.nan)
         return choosing.excess(errors, errors[:, self.best_index], self.constant_errors(), self.plan.overlap)
 
-    @property
+    @cached_property
     def preferred_index(self) -> int:
         """The first in order that ties with the best. Whether it can be recommended is for the diagnosis to say."""
         return int(self.contenders[self.excess.tied[self.contenders].argmax()])
@@ -290,10 +293,14 @@ class Result(ABC):
 
     def errors_after_choosing(self, metric: Metric) -> Array:
         """By round: the test error of a choice that its test rows had no part in. NaN where none was made."""
-        test, constant = self.errors(TEST, metric)[:, self.contenders], self.constant_errors(metric)
-        if self.knows_truth:
-            return choosing.chosen_by_other_rounds(test, constant)
-        return choosing.chosen_by_validation(test, self.errors(VALIDATION, metric)[:, self.contenders], constant)
+        if (metric.id, "chosen") not in self._scores:
+            test, constant = self.errors(TEST, metric)[:, self.contenders], self.constant_errors(metric)
+            self._scores[metric.id, "chosen"] = (
+                choosing.chosen_by_other_rounds(test, constant)
+                if self.knows_truth
+                else choosing.chosen_by_validation(test, self.errors(VALIDATION, metric)[:, self.contenders], constant)
+            )
+        return self._scores[metric.id, "chosen"]
 
     @property
     def expected(self) -> float:

@@ -67,7 +67,8 @@ def _run(experiment: Experiment, number: int) -> RoundOutcome:
         model_seed(plan.seed, number), train, train, rows.test, *grid
     )
     seconds = time.thread_time() - started
-    measurement = decomposition_for(plan).measure(experiment, number, subset, rows.test, on_test)
+    decomposition = decomposition_for(plan)
+    measurement = decomposition.measure(experiment, number, subset, rows.test, on_test)
 
     constants, constant_is_best = _constants(plan, rows.train)
     tested = Predictions.join([on_test, *_baselines(plan, constants, rows)])
@@ -88,7 +89,7 @@ def _run(experiment: Experiment, number: int) -> RoundOutcome:
     )
     if kept and plan.inside:
         kept = replace(kept, inside=insides(experiment, model_seed(plan.seed, number), train))
-    return RoundOutcome(number, scores, measurement, troubles, seconds, kept)
+    return RoundOutcome(number, scores, decomposition.packed(measurement), troubles, seconds, kept)
 
 
 def _constants(plan: RoundPlan, train: Rows) -> tuple[Predictions, Array]:

@@ -9,15 +9,20 @@ def count(values: Array) -> Array:
     return (~np.isnan(values)).sum(axis=0)
 
 
+def _total(values: Array) -> Array:
+    """As `np.nansum`, whose checks take longer than these small sums."""
+    return np.where(np.isnan(values), 0, values).sum(axis=0)
+
+
 def mean(values: Array) -> Array:
     counts = count(values)
-    return np.where(counts > 0, np.nansum(values, axis=0) / np.maximum(counts, 1), np.nan)
+    return np.where(counts > 0, _total(values) / np.maximum(counts, 1), np.nan)
 
 
 def spread(values: Array) -> Array:
     """The sample standard deviation, and 0 for a single round."""
-    squares = np.nansum((values - mean(values)) ** 2, axis=0)
-    return np.where(count(values) > 0, np.sqrt(squares / np.maximum(count(values) - 1, 1)), np.nan)
+    counts, squares = count(values), _total((values - mean(values)) ** 2)
+    return np.where(counts > 0, np.sqrt(squares / np.maximum(counts - 1, 1)), np.nan)
 
 
 def quantile(values: Array, share: float) -> Array:

@@ -29,7 +29,6 @@ class Job:
         self.error: str | None = None
         self.askers: set[str] = set()
         self._recorder = Recorder(experiment)
-        self._record: Record | None = None
         self.finished = threading.Event()
         self._lock = threading.Lock()
 
@@ -54,6 +53,16 @@ class Job:
     def seconds(self, batch: range) -> float:
         return self.experiment.round_seconds * len(batch) * (self.measured / self.estimated if self.estimated else 1)
 
+    def next_batch(self, seconds: float) -> range:
+        """With those that follow it, as far as they fit in `seconds`."""
+        batch = self.pending.popleft()
+        while self.pending and self.pending[0].start == batch.stop:
+            if self.seconds(longer := range(batch.start, self.pending[0].stop)) > seconds:
+                break
+            batch = longer
+            self.pending.popleft()
+        return batch
+
     def add(self, outcomes: list[RoundOutcome]) -> None:
         with self._lock:
             self._recorder.add(outcomes)
@@ -67,9 +76,7 @@ class Job:
 
     def record(self) -> Record:
         with self._lock:
-            if self._record is None or self._record.done != self.done:
-                self._record = self._recorder.record()
-            return self._record
+            return self._recorder.record()
 
 
 def seconds_left(jobs: Sequence[Job]) -> float:

@@ -20,6 +20,8 @@ from .workers import Process, Worker
 
 CACHE_BYTES = 32 * MB
 QUICK_SECONDS = TURN_SECONDS = 0.5
+# With more visitors than this at work, redraws and trips to a worker take the time that the fits need.
+CROWD, CROWDED_BATCH_SECONDS = 4, 0.2
 # A new worker takes about this long to start, so a fit that is no longer wanted may finish if it is short.
 PATIENCE_SECONDS = 1.5
 # How often a running batch is looked at. A fit can take tens of megabytes in this time.
@@ -121,6 +123,10 @@ class Scheduler:
         with self._lock:
             return sum(not all(job.ended for job in jobs) for jobs in self.registry.watching.values())
 
+    @property
+    def crowded(self) -> bool:
+        return self.busy_visitors > CROWD
+
     def close(self) -> None:
         with self._lock:
             self._closed = True
@@ -196,7 +202,7 @@ class Scheduler:
             self._work_changed.wait(0.1)
             return None
         job.refusals = 0
-        batch = job.pending.popleft()
+        batch = job.next_batch(CROWDED_BATCH_SECONDS if self.crowded else 0)
         run = RunningBatch(job, batch, job.seconds(batch), time.monotonic(), claim)
         job.served += run.estimate
         self._running.append(run)

@@ -10,6 +10,8 @@ from importlib import import_module
 
 import psutil
 
+SESSION_NICENESS = "/proc/self/autogroup"
+
 
 def settle_in(server_pid: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
@@ -18,8 +20,18 @@ def settle_in(server_pid: int, niceness: int) -> None:
     sys.modules["pandas"] = None  # type: ignore[assignment]
     import_module("..experiments.rounds", __package__)
     del sys.modules["pandas"]
-    if hasattr(os, "nice"):
-        os.nice(niceness)  # the server answers visitors first
+    if niceness and hasattr(os, "nice"):
+        _give_way(niceness)
+
+
+def _give_way(niceness: int) -> None:
+    """To the server, and to a browser on the same machine."""
+    os.nice(niceness)
+    # Linux shares out processors by session first, and niceness counts only within one. See sched(7).
+    with contextlib.suppress(OSError), open(SESSION_NICENESS, "r+b", buffering=0) as session:
+        os.setsid()
+        while session.write(str(niceness).encode()) is None:  # it takes one change in a tenth of a second
+            time.sleep(0.1)
 
 
 def _exit_with(server_pid: int) -> None:

@@ -1,5 +1,7 @@
 """The gap and the ratio, and what they cannot tell."""
 
+from dataclasses import replace
+
 from sklearn.dummy import DummyClassifier
 
 from ..charts.compare import scores_chart
@@ -9,6 +11,7 @@ from ..charts.steps import Steps, marked
 from ..charts.style import Chart
 from ..data.builtin import dataset
 from ..experiments.comparison import Comparison, comparison_of
+from ..experiments.experiment import Candidate
 from ..experiments.plan import plan_for
 from ..experiments.sweep import Sweep, sweep_of
 from ..metrics import metrics_for
@@ -36,12 +39,13 @@ class Ratio(Lesson):
             say("lesson-ratio.useless.knn"): ("knn", {"n_neighbors": 1}),
             say("lesson-ratio.useless.tree"): ("tree", {"max_depth": 5}),
         }
-        useless = {
-            say("lesson-ratio.useless.constant", label=plan.positive): DummyClassifier(
-                strategy="constant", constant=plan.positive
-            )
-        }
-        rivals = without_verdict(comparison_of(plan, metric, useless | real))
+        constant = DummyClassifier(strategy="constant", constant=plan.positive)
+        rivals = comparison_of(
+            plan, metric, {say("lesson-ratio.useless.constant", label=plan.positive): constant} | real
+        )
+        # It reads no inputs, so the workers need not load pandas to give it named ones.
+        encoded = tuple(Candidate(replace(model, own_columns=False)) for model, _ in rivals.candidates)
+        rivals = without_verdict(replace(rivals, candidates=encoded))
         real_link = to_compare(comparison_of(plan, metric, real), say("lesson-ratio.useless.open"))
         self.opening = _scores
         self.scenes = [

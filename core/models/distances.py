@@ -13,7 +13,7 @@ class SquaredDistances:
 
     def __init__(self, X: Array) -> None:
         self._centre = X.mean(axis=0)
-        X = X - self._centre
+        X = self._rows = np.ascontiguousarray(X - self._centre)
         self.to_centre = (X**2).sum(axis=1)
         # (a − b)² = −2ab + b² + a², and with these two more rows one product gives all three terms.
         self._terms = np.vstack([X.T, self.to_centre, np.ones(len(X))])
@@ -21,7 +21,7 @@ class SquaredDistances:
     def __call__(self, rows: Array) -> Array:
         rows = rows - self._centre
         if rows.shape[1] <= FEW_COLUMNS:
-            return cdist(rows, self._terms[:-2].T, "sqeuclidean")
+            return cdist(rows, self._rows, "sqeuclidean")
         own = (rows**2).sum(axis=1, keepdims=True)
         distances = np.hstack([-2 * rows, np.ones_like(own), own]) @ self._terms
         # The product rounds a distance of zero to either side of it.

@@ -52,9 +52,25 @@ function placeMarker(chart) {
   chart.marker.style.cssText = `left: ${across}px; top: ${top}px; height: ${height}px`;
 }
 
+// A first drawing is slow, so new charts take turns, and each is painted before the next is begun.
+const turns = { waiting: new Set(), taken: false };
+
+function takeTurn(chart) {
+  if (turns.taken) return !turns.waiting.add(chart);
+  turns.taken = true;
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      const waiting = [...turns.waiting];
+      Object.assign(turns, { waiting: new Set(), taken: false });
+      waiting.forEach(drawChart);
+    }),
+  );
+  return true;
+}
+
 function drawChart(chart) {
   const { clientWidth: width, clientHeight: height, wanted } = chart;
-  if (!wanted || !width || !window.Plotly) return;
+  if (!wanted || !width || !window.Plotly || (!chart.drawn && !takeTurn(chart))) return;
   const colour = getComputedStyle(chart).color;
   const state = `${width} ${height} ${colour} ${wanted.id}`;
   if (state !== chart.drawn) {

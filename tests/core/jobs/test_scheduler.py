@@ -46,13 +46,14 @@ class Fake:
     """A worker in this process. It starts when its gate opens, and notes whose work it gets."""
 
     def __init__(self):
-        self.gate, self.seeds = threading.Event(), []
+        self.gate, self.seeds, self.batches = threading.Event(), [], []
 
     def start(self):
         self.gate.wait()
 
     def submit(self, experiment, rounds):
         self.seeds.append(experiment.plan.seed)
+        self.batches.append(rounds)
         future = Future()
         future.set_result(run_rounds(experiment, rounds))
         return future
@@ -86,7 +87,16 @@ def test_visitors_on_one_link_share_one_computation(fake):
     jobs = {lab.watch(f"visitor {i}", quick().experiments)[0] for i in range(30)}
     worker.gate.set()
     assert frame_of(quick(), jobs).equals(table_from(run(quick())))
-    assert len(worker.seeds) == len(list(quick().experiments[0].batches()))
+    assert [number for batch in worker.batches for number in batch] == list(range(30))
+    assert len(worker.batches) < len(list(quick().experiments[0].batches()))  # a crowd's batches go together
+
+
+def test_a_worker_does_without_pandas_and_gives_way(real):
+    frame_of(quick(), real.watch("visitor", quick().experiments))
+    for worker in real.workers:
+        process = psutil.Process(until(lambda worker=worker: worker.pid))
+        assert process.nice() == psutil.Process().nice() + 5
+        assert not any("pandas" in library.path for library in process.memory_maps())
 
 
 def test_a_late_visitor_does_not_wait_for_a_long_run_to_end(fake):
