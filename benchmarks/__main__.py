@@ -3,7 +3,7 @@
 import argparse
 import importlib
 
-PARTS = ("truth", "sweeps", "pages", "catalogue", "classroom", "memory", "tables")
+PARTS = ("truth", "sweeps", "pages", "catalogue", "large", "classroom", "memory", "tables")
 
 
 def row(cells):

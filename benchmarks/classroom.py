@@ -2,11 +2,14 @@
 
 import asyncio
 import itertools
+import random
 import statistics
 import time
+from urllib.parse import urlencode
 
 import numpy as np
 
+from core.lessons import LESSONS
 from tests.serving import alive, serve
 from tests.waiting import until
 
@@ -113,29 +116,45 @@ async def many_runs(server):
 
 
 async def a_lesson(server):
-    """Each student arrives within the first 20 s, and then draws a new sample every 20 s."""
+    """Each student arrives within the first 20 s. Every 20 s they then draw a new sample, pick a point or move k."""
     waits, errors = [], []
 
-    async def student(delay):
-        await asyncio.sleep(delay)
+    async def student(number):
+        choices, settings = random.Random(number), {"seed": 0}
+        await asyncio.sleep(number / CLASS_SIZE * SECONDS_BETWEEN_CHANGES)
         await asyncio.to_thread(fetch_scripts, server)
         async with visit(server) as visitor:
-            for seed in range(LESSON_SECONDS // SECONDS_BETWEEN_CHANGES):
+            for _ in range(LESSON_SECONDS // SECONDS_BETWEEN_CHANGES):
                 start = time.perf_counter()
-                await visitor.open(f"{LESSON}&seed={seed}")
+                await visitor.open(f"{LESSON}&{urlencode(settings)}")
                 await visitor.drawn(lambda: any(done for done, _ in visitor.progress))
                 waits.append(time.perf_counter() - start)
                 await asyncio.sleep(SECONDS_BETWEEN_CHANGES - waits[-1])
+                point = {"x1": round(choices.uniform(-1, 2), 2), "x2": round(choices.uniform(-1, 1), 2)}
+                settings |= choices.choice([{"seed": settings["seed"] + 1}, point, {"k": choices.randint(1, 99)}])
             errors.extend(visitor.errors)
 
     async with visit(server) as slow:
         await slow.insist(fresh(SLOWEST))
         with memory_samples(lambda: server.family) as memory:
-            await asyncio.gather(*map(student, np.linspace(0, SECONDS_BETWEEN_CHANGES, CLASS_SIZE)))
+            await asyncio.gather(*map(student, range(CLASS_SIZE)))
     case = f"{CLASS_SIZE} in a lesson for five minutes, beside the slowest MLP sweep: 95% of changes draw within"
     yield case, f"{np.percentile(waits, 95):.1f} s"
     yield "The same: errors", len(errors)
     yield "The same: peak memory in each minute", f"{', '.join(f'{max(m):.0f}' for m in np.array_split(memory, 5))} MB"
+
+
+async def the_other_lessons(server):
+    """Each student takes the first experiment of every other lesson, on one of four samples."""
+    slowest, others = "lessons?lesson=five-models&guess=skip", [id for id in LESSONS if id != "five-models"]
+    first, _ = await one_visit(server, slowest)
+    for id in others:
+        await together(server, [f"lessons?lesson={id}&guess=skip&seed={i % 4}" for i in range(CLASS_SIZE)])
+    again, _ = await one_visit(server, slowest)
+    yield (
+        f"`five-models` at first, and again after {CLASS_SIZE} took the other lessons",
+        f"{first:.1f} s, {again:.2f} s",
+    )
 
 
 async def rows(server, case):
@@ -143,7 +162,11 @@ async def rows(server, case):
 
 
 def measure():
-    for cases in ((one_visitor, different_sweeps, many_runs), (one_link, fairness, giving_up), (a_lesson,)):
+    for cases in (
+        (one_visitor, different_sweeps, many_runs),
+        (the_other_lessons, one_link, fairness, giving_up),
+        (a_lesson,),
+    ):
         with serve() as server:
             asyncio.run(one_visit(server, fresh()))
             for case in cases:

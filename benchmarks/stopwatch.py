@@ -16,6 +16,7 @@ for (const kind of ['keydown', 'click'])
 setInterval(() => {{
   const seconds = (performance.now() - watch.start) / 1000;
   if (drawn().some(figure => !watch.before?.includes(figure))) watch.first ??= seconds;
+  if (document.querySelector('.st-key-sample button')) watch.offered ??= seconds;
   if (watch.first && !watch.finished && {FINISHED}) watch.finished = seconds;
 }}, 20);
 """

@@ -33,7 +33,7 @@ FOLDS, MOST_FOLDS = (2, 3, 5, 10, 20), 500
 FEWEST_SAMPLED = 100
 SAMPLES = tuple(step * 10**power for power in range(2, 6) for step in (1, 2, 5))
 # Worker time that a run should take if the visitor has not chosen its rounds.
-BUDGET_SECONDS = 8
+BUDGET_SECONDS = 7
 MORE = say("data-controls.more")
 T = TypeVar("T", bound=Hashable)
 Specs = TypeVar("Specs", bound=Sequence[Result])

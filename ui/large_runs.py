@@ -132,6 +132,6 @@ def offer_sample(
     data = experiments[0].plan.data
     rows = len(data.y) if isinstance(data, Table) else 0
     sizes = (size for size in reversed(SAMPLES) if size < rows > 200 and (size <= smallest or fits(size / rows)))
-    if (size := next(sizes, None)) and st.button(say("large-runs.sample", rows=size), type="primary"):
+    if (size := next(sizes, None)) and st.button(say("large-runs.sample", rows=size), type="primary", key="sample"):
         form.address.change({"sample": str(size)})
         st.rerun()

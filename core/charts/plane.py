@@ -1,7 +1,9 @@
 """Pieces for drawing in the space of one or two inputs: axes, rows, regions and boundaries."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import contour_generator
 
 from ..arrays import Array
 from ..data.base import Dataset, Feature
@@ -73,19 +75,14 @@ def regions(grid: Grid, labels: Array, classes: int) -> PlotlyDict:
 def boundary(grid: Grid, labels: Array) -> tuple[Array, Array]:
     """The borders between classes, as lines with a break after each."""
     # What is left once the other classes are outlined is the last class.
-    lines = [found for label in np.unique(labels)[:-1] for found in _halfway(grid, labels == label)]
-    return _as_trace(grid, lines)
+    return _halfway(grid, [labels == label for label in np.flatnonzero(np.bincount(labels))[:-1]])
 
 
-def _halfway(grid: Grid, values: Array) -> list[Array]:
-    """The lines on which `values` cross a half."""
-    generator = contour_generator(
-        grid.axes[0], grid.axes[1], grid.as_image(values).astype(float), line_type=LineType.Separate
-    )
-    return [np.asarray(found) for found in generator.lines(0.5)]
-
-
-def _as_trace(grid: Grid, lines: list[Array]) -> tuple[Array, Array]:
+def _halfway(grid: Grid, layers: Sequence[Array]) -> tuple[Array, Array]:
+    """The lines on which the values of each layer cross a half."""
+    across, up = grid.mesh
+    generators = (contour_generator(across, up, grid.as_image(values), line_type="Separate") for values in layers)
+    lines = [np.asarray(found) for generator in generators for found in generator.lines(0.5)]
     x, y = (_rounded(joined(found[:, i] for found in lines), along) for i, along in enumerate(grid.axes))
     return x, y
 
@@ -101,5 +98,5 @@ def truth_trace(data: Dataset, grid: Grid) -> list[PlotlyDict]:
         return []
     if not data.classes:
         return [line(grid.axes[0], data.on_grid, INK, say("plots.fit.truth"), 2, "dash")]
-    x, y = _as_trace(grid, _halfway(grid, data.on_grid[:, 1]))
+    x, y = _halfway(grid, [data.on_grid[:, 1]])
     return [line(x, y, INK, say("plots.fit.bayes"), 2, "dash")]

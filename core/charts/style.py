@@ -218,6 +218,8 @@ def label(words: str, x: float, y: float, **more: object) -> PlotlyDict:
 
 def joined(curves: Iterable[ArrayLike]) -> Array:
     """Many curves as one trace's coordinates, with a break after each."""
+    if isinstance(curves, np.ndarray):
+        return np.column_stack([curves, np.full(len(curves), np.nan)]).ravel()
     return np.concatenate([np.append(curve, [np.nan]) for curve in curves] or [np.empty(0)])
 
 

@@ -1,6 +1,8 @@
 """The evenly spaced inputs at which a fit is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +23,10 @@ class Grid:
         """One row a point, with the first input changing fastest. A category fills the space around it."""
         axes = [np.round(a) if f.categories else a for a, f in zip(self.axes, self.features, strict=True)]
         return np.column_stack([mesh.ravel() for mesh in np.meshgrid(*axes)])
+
+    @cached_property
+    def mesh(self) -> Sequence[Array]:
+        return np.meshgrid(*self.axes)
 
     def as_image(self, values: Array) -> Array:
         return values.reshape(len(self.axes[1]), len(self.axes[0]))

@@ -38,18 +38,17 @@ class Neighbours(Lesson):
         ]
 
     def voters(self, sweep: Sweep, k: int) -> tuple[Array, Array]:
+        """Nearest first."""
         rows = sweep.snapshots(0)[0].train
         found = nearest(rows.X, self.point[None], k)[0]
         return rows.X[found], rows.y[found]
 
     def voting(self, sweep: Sweep) -> Steps:
-        fits = FitCharts(sweep)
-        return replace(
-            along(sweep, lambda i: self._vote(sweep, i, fits(i).figure), start=sweep.index(FIRST_K)), backwards=True
-        )
+        fits, (X, y) = FitCharts(sweep), self.voters(sweep, KS[-1])
+        steps = along(sweep, lambda i: self._vote(X[: KS[i]], y[: KS[i]], fits(i).figure), start=sweep.index(FIRST_K))
+        return replace(steps, backwards=True)
 
-    def _vote(self, sweep: Sweep, i: int, drawn: PlotlyDict) -> Chart:
-        X, y = self.voters(sweep, KS[i])
+    def _vote(self, X: Array, y: Array, drawn: PlotlyDict) -> Chart:
         (regions, *rest), layout = drawn["data"], drawn["layout"]
         across, up = (joined(np.column_stack([np.full(len(X), self.point[j]), X[:, j]])) for j in (0, 1))
         traces = [
@@ -69,7 +68,7 @@ class Neighbours(Lesson):
             note = say("lesson-neighbours.vote.tie", votes=zero)
         else:
             note = say("lesson-neighbours.vote.win", winner=int(one > zero), most=max(zero, one), fewest=min(zero, one))
-        return titled("lesson-neighbours.vote.chart", {"data": traces, "layout": layout | equal}, [note], k=KS[i])
+        return titled("lesson-neighbours.vote.chart", {"data": traces, "layout": layout | equal}, [note], k=len(y))
 
 
 def why_k(sweep: Sweep) -> list[str]:

@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from ..arrays import Array, Predictions
-from .fitting import FitData, blocks, unwrapped
+from .fitting import FitData, unwrapped
 
 Network: TypeAlias = MLPClassifier | MLPRegressor
 BATCH = 200
@@ -54,6 +54,8 @@ class _Training:
         self.penalised = (inputs + outputs) * units
         self.weights = np.empty(self.penalised + units + outputs)
         self.layers = self._parts(self.weights)
+        # NumPy compares with an array several times faster than with a number.
+        self.zeros = np.zeros((BATCH, units))
         for matrix, bias in zip(self.layers[:2], self.layers[2:], strict=True):
             bound = math.sqrt(6 / sum(matrix.shape))
             matrix[:], bias[:] = (self.rng.uniform(-bound, bound, part.shape) for part in (matrix, bias))
@@ -66,7 +68,7 @@ class _Training:
         first, second, first_bias, second_bias = self.layers
         hidden = X.dot(first)
         hidden += first_bias
-        output = np.maximum(hidden, 0, out=hidden).dot(second)
+        output = np.maximum(hidden, self.zeros[: len(X)], out=hidden).dot(second)
         output += second_bias
         if self.classes > 2:
             output = np.exp(output - output.max(axis=1, keepdims=True))
@@ -115,5 +117,6 @@ class _Training:
     def predictions(self) -> Predictions:
         if not np.isfinite(self.weights).all():
             raise OverflowError
-        output = np.vstack([self._forward(X)[1] for X in blocks(self.problem.query, len(self.layers[1]))])
+        query = self.problem.query
+        output = np.vstack([self._forward(query[start : start + BATCH])[1] for start in range(0, len(query), BATCH)])
         return self.problem.from_output(np.hstack([1 - output, output]) if self.classes == 2 else output)
