@@ -199,11 +199,13 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.sweeps", description=__doc__)
     parser.add_argument("group", choices=GROUPS)
     parser.add_argument("words", nargs="*", help='only the cases that have one of these, as svm or "tree max_depth"')
+    parser.add_argument("--rounds", type=int, help="in place of each case's own")
     asked = parser.parse_args()
     row(COLUMNS)
     row(["---"] * len(COLUMNS))
     wanted = [f" {words} " for words in asked.words] or [""]
-    for cells in measure([case for case in GROUPS[asked.group]() if any(words in f" {case} " for words in wanted)]):
+    cases = [case for case in GROUPS[asked.group]() if any(words in f" {case} " for words in wanted)]
+    for cells in measure([replace(case, rounds=asked.rounds or case.rounds) for case in cases]):
         row(cells)
 
 
