@@ -25,9 +25,7 @@ from ui.navigation import page
 from ui.panel import Panel
 from ui.picking import extreme_rows, on_pick, picked_point, picked_row
 from ui.plot import OnPick
-from ui.remedies import split_notice
 from ui.stage import stage
-from ui.way_back import way_back
 
 # On the sine, a higher degree has nearly all its variance at the two ends, and luck decides which side tests better.
 CLEAR_PAIR = {"b.degree": "10"}
@@ -65,10 +63,7 @@ def draw(panel: Panel, results: list[Comparison]) -> None:
     result = results[0]
     ready = bool(result.usable.all())
     panel.answer(contrast_banner(result) if ready else None)
-    split_notice(panel.form, result)
-    with st.container(horizontal=True, vertical_alignment="center", key="under-answer"):
-        way_back(panel.form)
-        panel.status()
+    panel.under_answer(result)
     first, rest = st.container(), st.container()
     with rest:
         leading, pick = details(panel, result) if ready else ([], None)

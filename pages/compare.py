@@ -19,8 +19,6 @@ from ui.live import live
 from ui.model_controls import param_values
 from ui.navigation import page
 from ui.panel import Panel
-from ui.remedies import split_notice
-from ui.way_back import way_back
 
 # Of the first row of charts, which then fits the first screen. Many models need more.
 HEIGHT, PRESENTING_HEIGHT = 380, 430
@@ -88,10 +86,7 @@ def draw(panel: Panel, results: list[Comparison]) -> None:
     run = results[0]
     result = run if run.usable.any() else None
     panel.answer(comparison_banner(result) if result else None)
-    split_notice(panel.form, run)
-    with st.container(horizontal=True, vertical_alignment="center", key="under-answer"):
-        way_back(panel.form)
-        panel.status()
+    panel.under_answer(run)
     recommended = judge(run).recommended if result and panel.progress.finished and not panel.hides_verdict else None
     rows = rows_height(len(run.names)) * (1.1 if panel.form.presenting else 1)
     height = max(rows, PRESENTING_HEIGHT if panel.form.presenting else HEIGHT)

@@ -11,15 +11,12 @@ from core.models.catalogue import models_for
 from core.wording.banners import crossing, learning_banner
 from core.words import say
 from ui.data_controls import Sidebar
-from ui.display import remarks
 from ui.figures import ERROR_OR_SCORE, RATIO_OR_GAP
 from ui.form import Form
 from ui.live import live
 from ui.model_controls import contrast, model_choice, param_values, side_setting
 from ui.navigation import page
 from ui.panel import Panel
-from ui.remedies import split_notice
-from ui.way_back import way_back
 
 # For the datasets that this page and Explore open on: a simple and a flexible setting that cross.
 CROSSING = {
@@ -65,13 +62,7 @@ def draw(panel: Panel, curves: list[LearningCurve]) -> None:
     scores, gap = panel.view("show", ERROR_OR_SCORE) == "score", panel.view("measure", RATIO_OR_GAP) == "gap"
     answers = [learning_banner(curve, scores) if curve.usable.any() else None for curve in curves]
     panel.answers(of_side([curve.model.description for curve in curves]), answers)
-    split_notice(panel.form, curves[0])
-    with st.container(horizontal=True, vertical_alignment="center", key="under-answer"):
-        way_back(panel.form)
-        lead = [crossing(*curves)] if ready and len(curves) > 1 and not panel.hides_verdict else []
-        panel.record(lines=lead)
-        remarks(lead, "prose")
-        panel.status()
+    panel.under_answer(curves[0], [crossing(*curves)] if ready and len(curves) > 1 and not panel.hides_verdict else [])
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart = learning_chart(curves, scores=scores) if ready else None

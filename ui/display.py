@@ -65,7 +65,3 @@ def text_table(columns: Sequence[tuple[str, object]], height: int | Literal["aut
     frame = pd.DataFrame({f"c{i}": values for i, (_, values) in enumerate(columns)})
     headings = {f"c{i}": heading for i, (heading, _) in enumerate(columns)}
     st.dataframe(frame, height=height, hide_index=True, column_config=headings, row_height=28, placeholder="")
-
-
-def headline(title: str, line: str) -> None:
-    st.html(f'<div class="lab-headline"><strong>{escape(title)}</strong><p>{escape(line)}</p></div>')

@@ -28,10 +28,11 @@ def downloads(
     notes: Sequence[str],
     charts: Sequence[Chart],
     staged: Steps | None,
+    verdicts: bool,
 ) -> None:
     data = results[0].data
     with st.container(horizontal=True, key="downloads"):
-        _offer("numbers", lambda: results_csv(results), "overfit-lab.csv", "text/csv")
+        _offer("numbers", lambda: results_csv(results, verdicts), "overfit-lab.csv", "text/csv")
         _offer(
             "report", lambda: report(results, answer, findings, notes, charts, staged), "overfit-lab.html", "text/html"
         )

@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.diagnosis.verdicts import judge
 from core.experiments.sweep import Sweep
-from core.lessons import LESSONS
 from core.wording.measures import Measure
 from core.words import say
 
@@ -33,5 +32,4 @@ def choosing_figures(form: Form, sweep: Sweep, scores: bool) -> None:
     }
     items = "".join(f"<div><dt>{escape(term)}</dt><dd>{escape(about)}</dd></div>" for term, about in terms.items())
     st.html(f'<dl class="lab-choosing">{items}</dl>')
-    if "validation" in LESSONS:
-        lesson_link(form, "validation", say("explore.choosing.lesson"), ":material/school:")
+    lesson_link(form, "validation", say("explore.choosing.lesson"), ":material/school:")

@@ -18,11 +18,12 @@ from core.wording.findings import Finding, findings
 from core.wording.notes import general_notes
 from core.words import listed, say
 
-from .display import banners, bullets, chart_heading, finding_card, headline, remarks, status_line
+from .display import banners, bullets, chart_heading, finding_card, remarks, status_line
 from .downloads import downloads
 from .form import Form
 from .plot import OnPick, plot
-from .remedies import remedy_button
+from .remedies import remedy_button, split_notice
+from .way_back import way_back
 
 PRESENTING_SCALE = 1.35
 # A chart of the usual height grows less, so that the first row fits on a 768-pixel projector.
@@ -119,14 +120,9 @@ class Panel:
             answer if self.progress.finished else replace(answer, label=say("frame.answer.so-far", label=answer.label))
         )
 
-    def headline(self, title: str, line: str) -> None:
-        self.record(lines=[say("frame.panel.headline", title=title, line=line)])
-        headline(title, line)
-
-    def record(self, answer: Banner | None = None, charts: Sequence[Chart] = (), lines: Sequence[str] = ()) -> None:
+    def record(self, answer: Banner | None = None, lines: Sequence[str] = ()) -> None:
         """For the report: what the page has shown by other means."""
         self._answer = answer or self._answer
-        self._charts += charts
         self._lines += lines
 
     def status(self) -> None:
@@ -139,6 +135,16 @@ class Panel:
             if progress.running:
                 progress.shortcut()
 
+    def under_answer(self, result: Result, lines: Sequence[str] = ()) -> None:
+        """How the rows were split, the way back to a lesson, any further `lines` and the status."""
+        split_notice(self.form, result)
+        self.record(lines=lines)
+        with st.container(horizontal=True, vertical_alignment="center", key="under-answer"):
+            way_back(self.form)
+            if lines:
+                remarks(lines, "prose")
+            self.status()
+
     def chart(
         self,
         key: str,
@@ -147,7 +153,6 @@ class Panel:
         *,
         side: str = "",
         on_pick: OnPick | None = None,
-        heading: bool = True,
         height: float | None = None,
     ) -> None:
         """`switch` draws a control beside the title. `side` tells apart charts that share a title."""
@@ -157,11 +162,11 @@ class Panel:
             self._charts.append(chart)
             last[key] = chart.title, chart.about, chart.figure["layout"]["height"]
         title, about, own_height = last.get(key, ("", "", HEIGHT))
-        if heading and switch:
+        if switch:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 chart_heading(title, about)
                 switch()
-        elif heading:
+        else:
             chart_heading(title, about)
         figure = chart and chart.figure
         if self.form.presenting:
@@ -191,7 +196,8 @@ class Panel:
         if data_notes := results[0].data.notes:
             with st.expander(say("frame.panel.table-notes")):
                 bullets(data_notes)
-        downloads(results, self._answer, found, [*self._lines, *self.form.notices, *notes], self._charts, self.staged)
+        notes = [*self._lines, *self.form.notices, *notes]
+        downloads(results, self._answer, found, notes, self._charts, self.staged, verdicts=not self.hides_verdict)
 
     def _findings(self, results: Sequence[Result], inspected: int | None, scores: bool) -> list[Finding]:
         sides: dict[Finding, list[int]] = defaultdict(list)

@@ -1,9 +1,9 @@
 """Train and test error along a range of values or of training sizes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import compress, groupby
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +15,9 @@ from ..experiments.result import Result
 from ..experiments.sweep import Sweep
 from ..metrics import Metric
 from ..wording.banners import verdict_label
-from ..wording.notes import training_error_note
 from ..words import capital, number, say
 from .axes import Scale, ValueAxis, error_top, scale_for
 from .baselines import LETTER, baselines
-from .steps import marked
 from .style import (
     BIAS,
     CLEAR,
@@ -41,6 +39,7 @@ from .style import (
 )
 
 ABOUT = say("plots.curves.about")
+SIDES_OF_A_SPLIT = {"train": rounds.TRAIN, "test": rounds.TEST}
 ZONE_COLOURS = {Verdict.UNDERFIT: BIAS, Verdict.OVERFIT: VARIANCE}
 # The share of the height that is kept for the zones' names, above the reach of any line.
 NAMES_STRIP = 0.12
@@ -61,7 +60,6 @@ def held_top(sweep: Sweep, pinned: Sweep | None, metric: Metric) -> float:
 
 def error_chart(
     sweep: Sweep,
-    inspected: int | None = None,
     *,
     scores: bool = False,
     pinned: Sweep | None = None,
@@ -72,7 +70,10 @@ def error_chart(
     """`zones` shade the verdicts, and `marks` point at the best and the recommended value."""
     x_axis, scale = sweep_axis(sweep, pinned), scale_for(sweep, scores)
     x, top = x_axis.places(sweep.values), top or held_top(sweep, pinned, sweep.metric)
-    traces = train_and_test(sweep, x, scale, top)
+    (train_band, *train), (test_band, *test) = (
+        line_in_band(sweep, side, x, scale, top, say(f"plots.{id}")) for id, side in SIDES_OF_A_SPLIT.items()
+    )
+    traces = [train_band, test_band, *train, *test]
     if pinned:
         traces += _overlay(pinned, x_axis.places(pinned.values), scale_for(pinned, scores), top)
     if marks and judge(sweep).signal == Signal.FOUND:
@@ -93,47 +94,41 @@ def error_chart(
         shapes, labels, y_axis = shapes + shading, labels + names, y_axis | {"domain": [0, 1 - NAMES_STRIP]}
     drawn = figure(traces, x_axis.spec, y_axis, shapes=shapes, annotations=labels)
     notes = [say("plots.axes.skill-note")] * (scores and not sweep.metric.higher_is_better)
-    chart = Chart(say("plots.curves.score" if scores else "plots.curves.error"), ABOUT, drawn, notes)
-    if inspected is None:
-        return chart
-    note = training_error_note(sweep, inspected)
-    return marked(replace(chart, notes=[*notes, note] if note else notes), x, inspected)
+    return Chart(say("plots.curves.score" if scores else "plots.curves.error"), ABOUT, drawn, notes)
 
 
-def train_and_test(
-    result: Result, x: Array, scale: Scale, top: float, suffix: str = "", dash: str = "solid"
+def line_in_band(
+    result: Result, side: int, x: Array, scale: Scale, top: float, name: str, shade: float = 0.16, **looks: Any
 ) -> list[PlotlyDict]:
-    order = np.argsort(x)
-    x, names = x[order], [text(capital(result.names[i])) for i in order]
-    bands, lines, beyond = [], [], []
-    tip = partial(say, "plots.curves.tip", measure=scale.name)
-    for side, colour, name, symbol in (
-        (rounds.TRAIN, TRAIN, say("plots.train"), "square"),
-        (rounds.TEST, TEST, say("plots.test"), "circle"),
-    ):
-        errors = result.errors(side)[:, order]
-        mean, low, high = statistics.mean(errors), statistics.quantile(errors, 0.1), statistics.quantile(errors, 0.9)
-        tips = [
-            tip(value=value, side=name + suffix, mean=number(shown), low=number(a), high=number(b))
-            for value, shown, a, b in zip(names, scale(mean), *np.sort([scale(low), scale(high)], axis=0), strict=True)
-        ]
-        known = ~np.isnan(mean)
-        edges = np.minimum(np.concatenate([high[known], low[known][::-1]]), 50 * top)
-        fill = faded(colour, 0.16 if dash == "solid" else 0.08)
-        bands.append(
-            line(np.concatenate([x[known], x[known][::-1]]), scale(edges), CLEAR, fill="toself", fillcolor=fill)
-        )
-        marker = {"size": 6 if len(x) <= 25 else 4, "symbol": symbol}
-        shown = scale(np.minimum(mean, 1e6 * top))
-        lines.append(line(x, shown, colour, name + suffix, dash=dash, hover=tips, mode="lines+markers", marker=marker))
-        if (off := mean > top).any() and side == rounds.TEST:
-            beyond.append(off_scale(x[off], scale(top), [tips[i] for i in np.flatnonzero(off)], colour, scale.rises))
-    return [*bands, *lines, *beyond]
+    """The band that holds most rounds, the mean, and a mark wherever a test error is above `top`."""
+    order, tested = np.argsort(x), side == rounds.TEST
+    x, errors, colour = x[order], result.errors(side)[:, order], TEST if tested else TRAIN
+    mean, low, high = statistics.mean(errors), statistics.quantile(errors, 0.1), statistics.quantile(errors, 0.9)
+    tip = partial(say, "plots.curves.tip", measure=scale.name, side=name)
+    tips = [
+        tip(value=text(capital(result.names[i])), mean=number(shown), low=number(a), high=number(b))
+        for i, shown, a, b in zip(order, scale(mean), *np.sort([scale(low), scale(high)], axis=0), strict=True)
+    ]
+    known = ~np.isnan(mean)
+    edges = scale(np.minimum(np.concatenate([high[known], low[known][::-1]]), 50 * top))
+    marker = {"size": 6 if len(x) <= 25 else 4, "symbol": "circle" if tested else "square"}
+    shown = scale(np.minimum(mean, 1e6 * top))
+    traces = [
+        line(np.concatenate([x[known], x[known][::-1]]), edges, CLEAR, fill="toself", fillcolor=faded(colour, shade)),
+        line(x, shown, colour, name, hover=tips, mode="lines+markers", marker=marker, **looks),
+    ]
+    return traces + (off_scale(x, mean > top, scale(top), tips, colour, scale.rises) if tested else [])
 
 
-def off_scale(x: Array, edge: float, tips: Sequence[str], colour: str, above: bool = True) -> PlotlyDict:
+def off_scale(
+    x: Array, off: Array, edge: float, tips: Sequence[str], colour: str, above: bool = True
+) -> list[PlotlyDict]:
+    """Marks at the `edge` for the points that are `off`, if any are."""
     marker = {"symbol": "triangle-up" if above else "triangle-down", "size": 10, "color": colour}
-    return dots(x, np.full(len(x), edge), marker, OFF_SCALE, tips, cliponaxis=False, showlegend=False)
+    looks = {"cliponaxis": False, "showlegend": False}
+    return [dots(x[off], np.full(off.sum(), edge), marker, OFF_SCALE, [*compress(tips, off)], **looks)] * bool(
+        off.any()
+    )
 
 
 def _overlay(pinned: Sweep, x: Array, scale: Scale, top: float) -> list[PlotlyDict]:

@@ -10,12 +10,12 @@ from ..experiments.learning import LearningCurve
 from ..metrics import Metric
 from ..wording.notes import ratio_notes
 from ..words import capital, number, say
-from .axes import SIZE, Scale, ValueAxis, error_top, round_up, scale_for
-from .curves import off_scale
+from .axes import SIZE, ValueAxis, error_top, round_up, scale_for
+from .curves import line_in_band, off_scale
 from .labels import LineEnd, at_line_ends
 from .parts import stacked
 from .sides import SIDES
-from .style import CLEAR, INK, NOISE, TEST, TRAIN, Chart, PlotlyDict, axis, faded, figure, level, line, ticks
+from .style import INK, NOISE, TEST, TRAIN, Chart, PlotlyDict, axis, figure, level, line, ticks
 
 DASHES = ("solid", "dash")
 
@@ -63,9 +63,11 @@ def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> 
     scale, top = scale_for(first, scores), _top(curves, first.metric)
     traces, ends, levels = [], [], []
     for curve, side, dash, model in zip(curves, SIDES, DASHES, _short_names(curves), strict=False):
-        for rows, id, colour in ((rounds.TRAIN, "train", TRAIN), (rounds.TEST, "test", TEST)):
+        for rows, id, colour, width in ((rounds.TRAIN, "train", TRAIN, 2), (rounds.TEST, "test", TEST, 3.5)):
             name = say(f"learning.curves.{id}-of", side=side) if len(curves) > 1 else say(f"learning.curves.{id}")
-            traces += _line_in_band(curve, rows, sizes.places(curve.sizes), scale, top, name, dash)
+            traces += line_in_band(
+                curve, rows, sizes.places(curve.sizes), scale, top, name, 0.1, dash=dash, width=width
+            )
             if len(curves) > 1 and rows == rounds.TEST:
                 name = say("learning.curves.test-named", side=side, model=model)
             ends.append(LineEnd(name, _last(scale(statistics.mean(curve.errors(rows)))), colour))
@@ -77,34 +79,6 @@ def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> 
     return Chart(
         say("learning.curves.scores" if scores else "learning.curves.errors"), say("learning.curves.about"), drawn
     )
-
-
-def _line_in_band(
-    curve: LearningCurve, rows: int, x: Array, scale: Scale, top: float, name: str, dash: str
-) -> list[PlotlyDict]:
-    errors, tested = curve.errors(rows), rows == rounds.TEST
-    colour, known = TEST if tested else TRAIN, curve.usable
-    mean, low, high = statistics.mean(errors), statistics.quantile(errors, 0.1), statistics.quantile(errors, 0.9)
-    tips = [
-        say(
-            "learning.curves.tip",
-            size=size,
-            line=name,
-            measure=scale.name,
-            value=number(y),
-            low=number(a),
-            high=number(b),
-        )
-        for size, y, a, b in zip(curve.names, scale(mean), *np.sort([scale(low), scale(high)], axis=0), strict=True)
-    ]
-    edges = scale(np.minimum(np.concatenate([high[known], low[known][::-1]]), 50 * top))
-    band = line(np.concatenate([x[known], x[known][::-1]]), edges, CLEAR, fill="toself", fillcolor=faded(colour, 0.1))
-    marker = {"size": 7 if tested else 5, "symbol": "circle" if tested else "square"}
-    y = scale(np.minimum(mean, 1e6 * top))
-    traces = [band, line(x, y, colour, name, 3.5 if tested else 2, dash, tips, mode="lines+markers", marker=marker)]
-    if tested and (off := mean > top).any():
-        traces.append(off_scale(x[off], scale(top), [tips[i] for i in np.flatnonzero(off)], colour, scale.rises))
-    return traces
 
 
 def learning_ratio_chart(curves: Sequence[LearningCurve], *, gap: bool = False) -> Chart:
@@ -124,8 +98,7 @@ def learning_ratio_chart(curves: Sequence[LearningCurve], *, gap: bool = False) 
         ]
         looks = {"mode": "lines+markers", "marker": {"size": 6}}
         traces.append(line(x, np.minimum(y, 1e6 * ceiling), INK, name, 2.5, dash, tips, **looks))
-        if (off := y > high + room).any():
-            traces.append(off_scale(x[off], high + room, [tips[i] for i in np.flatnonzero(off)], INK))
+        traces += off_scale(x, y > high + room, high + room, tips, INK)
         ends.append(LineEnd(name, _last(y), INK))
     drawn = _named_figure(traces, x_axis, axis(capital(formula), (low - room, high + room)), ends, [level(neutral)])
     about = say(f"learning.{id}.about", formula=formula)

@@ -10,9 +10,10 @@ from ..diagnosis.verdicts import Verdict, judge
 from ..experiments.sweep import Sweep
 from ..experiments.two_way import TwoWayGrid
 from ..wording.banners import verdict_label
-from ..wording.measures import Measure, bias_label
+from ..wording.measures import Measure
 from ..wording.notes import parts_notes, ratio_notes
 from ..words import capital, number, ratio_text, say
+from .parts import layers_of
 from .style import (
     BIAS,
     GOOD,
@@ -76,8 +77,6 @@ def cell_bars(grid: TwoWayGrid, picked: int, marks: bool = True) -> Chart:
     """The picked cell beside the best and the recommended."""
     shown = {say("map.bars.picked"): picked} | (_marked(grid) if marks else {})
     which, places = list(shown.values()), range(len(shown))
-    layers = [(bias_label(grid), grid.parts.bias, BIAS), (say("verdicts.variance"), grid.parts.variance, VARIANCE)]
-    layers = [(say("map.bars.noise"), grid.parts.noise, NOISE)] * grid.knows_truth + layers
     traces = [
         bars(
             list(places),
@@ -87,7 +86,7 @@ def cell_bars(grid: TwoWayGrid, picked: int, marks: bool = True) -> Chart:
             [f"{text(capital(grid.names[i]))}<br>{name} {number(part[i])}" for i in which],
             width=0.6,
         )
-        for name, part, colour in layers
+        for name, part, colour in layers_of(grid)
     ]
     x_axis = axis("", (-0.6, len(shown) - 0.4), showgrid=False, **ticks(places, shown))
     drawn = figure(traces, x_axis, axis(capital(grid.loss.error_name), automargin=True), barmode="relative")

@@ -10,50 +10,27 @@ from ..experiments.rounds import TEST, TRAIN
 from ..experiments.sweep import Sweep
 from ..wording.notes import ratio_notes
 from ..words import capital, number, say
-from .axes import ValueAxis, error_top, round_up, steady_top
+from .axes import error_top, round_up, steady_top
 from .curves import off_scale, sweep_axis
-from .steps import marked
 from .style import INK, NOISE, Chart, PlotlyDict, axis, figure, label, level, line, text
 
 ABOUT_RATIO = say("plots.ratio.about")
 
 
-def ratio_chart(sweep: Sweep, inspected: int | None = None, *, gap: bool = False, pinned: Sweep | None = None) -> Chart:
-    x_axis = sweep_axis(sweep, pinned)
-    styles = [(sweep, INK, "solid", say("plots.ratio.this-run") if pinned else None)]
-    chart = lines_chart([*styles, *([(pinned, NOISE, "dot", say("plots.pinned"))] if pinned else [])], x_axis, gap)
-    return chart if inspected is None else marked(chart, x_axis.places(sweep.values), inspected)
-
-
-def lines_chart(styles: Sequence[tuple[Result, str, str, str | None]], x_axis: ValueAxis, gap: bool) -> Chart:
-    results = [style[0] for style in styles]
-    metric, neutral = results[0].metric, 0 if gap else 1
-    low, high = (_gap_span if gap else ratio_span)(results)
-    kind = "gap" if gap else "ratio"
-    measure = say(f"plots.{kind}.name")
+def ratio_chart(sweep: Sweep, *, gap: bool = False, pinned: Sweep | None = None) -> Chart:
+    x_axis, kind = sweep_axis(sweep, pinned), "gap" if gap else "ratio"
+    metric, neutral, measure = sweep.metric, 0 if gap else 1, say(f"plots.{kind}.name")
+    lines = [(sweep, INK, "solid", say("plots.ratio.this-run") if pinned else None)]
+    lines += [(pinned, NOISE, "dot", say("plots.pinned"))] if pinned else []
+    low, high = (_gap_span if gap else ratio_span)([result for result, *_ in lines])
     traces: list[PlotlyDict] = []
-    for result, colour, dash, name in styles:
-        x = x_axis.places(result.places)
-        order = np.argsort(x)
+    for result, colour, dash, name in lines:
+        order = np.argsort(x := x_axis.places(result.places))
         x, y = x[order], (result.gap if gap else result.ratio)[order]
-        tips = [
-            f"{text(capital(result.names[i]))}<br>{measure} {number(value)}" for i, value in zip(order, y, strict=True)
-        ]
-        marker = {"size": 6 if len(x) <= 25 else 4}
-        traces.append(
-            line(
-                x,
-                np.minimum(y, 1e6 * high),
-                colour,
-                name,
-                dash=dash,
-                hover=tips,
-                mode="lines+markers",
-                marker=marker,
-            )
-        )
-        if (off := y > high).any():
-            traces.append(off_scale(x[off], high, [tips[i] for i in np.flatnonzero(off)], colour))
+        tips = [f"{text(capital(result.names[i]))}<br>{measure} {number(v)}" for i, v in zip(order, y, strict=True)]
+        looks = {"mode": "lines+markers", "marker": {"size": 6 if len(x) <= 25 else 4}}
+        traces.append(line(x, np.minimum(y, 1e6 * high), colour, name, 2.5, dash, tips, **looks))
+        traces += off_scale(x, y > high, high, tips, colour)
     words = label(
         say("plots.ratio.none"), 1, neutral, xref="paper", xanchor="right", yanchor="top" if gap else "bottom"
     )
@@ -62,7 +39,7 @@ def lines_chart(styles: Sequence[tuple[Result, str, str, str | None]], x_axis: V
     above = label(text(formula), 1, 1, xref="paper", yref="paper", xanchor="right", yanchor="bottom", yshift=8)
     y_axis = axis(measure, (low, high), showgrid=False, ticks="outside")
     drawn = figure(traces, x_axis.spec, y_axis, shapes=[level(neutral)], annotations=[words, above])
-    return Chart(say(f"plots.{kind}.title"), say(f"plots.{kind}.about"), drawn, [] if gap else ratio_notes(results[0]))
+    return Chart(say(f"plots.{kind}.title"), say(f"plots.{kind}.about"), drawn, [] if gap else ratio_notes(sweep))
 
 
 def _first_round(result: Result) -> tuple[Array, Array]:

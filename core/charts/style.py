@@ -7,7 +7,7 @@ counts when a class redraws twice a second. The tests check each against the sch
 import html
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, final
 
 import numpy as np
@@ -240,13 +240,6 @@ def enlarged(spec: Any, factor: float, parent: str = "") -> Any:
         key: value * factor if key in grown.get(parent, ()) else enlarged(value, factor, key)
         for key, value in spec.items()
     }
-
-
-def compact(chart: Chart, title: str, height: int = 200) -> Chart:
-    """For three or four charts in a row. There is no room for a legend, so the row's heading stands in."""
-    small = {"height": height, "margin": {"l": 46, "r": 6, "t": 8, "b": 38}, "showlegend": False}
-    layout = chart.figure["layout"] | small | {"font": chart.figure["layout"]["font"] | {"size": FONT_SIZE - 2}}
-    return replace(chart, title=title, figure=chart.figure | {"layout": layout})
 
 
 def to_json(spec: PlotlyDict) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -42,11 +42,6 @@ class Record:
 
     def of_candidates(self, metric: Metric, side: int) -> Array:
         return self.scores[metric.id][:, :-2, side]
-
-    def only_round(self, number: int) -> "Record":
-        """The scores of that round alone, or of none if it has not come yet."""
-        one = slice(number, number + 1)
-        return replace(self, scores={id: table[one] for id, table in self.scores.items()}, seconds=self.seconds[one])
 
 
 class Recorder:

@@ -97,9 +97,8 @@ def _(sweep: Sweep) -> list[tuple[str, str]]:
 
 
 def _numbers(results: Sequence[Result], verdicts: bool) -> str:
-    first, rows = results[0], result_rows(results)
+    first, rows = results[0], result_rows(results, verdicts)
     parts = {"bias": bias_label(first), "variance": say("verdicts.variance"), "noise": say("plots.parts.noise")}
-    left_out = {"noise": not first.knows_truth, "verdict": not verdicts}
 
     def heading(key: str) -> str:
         if key in parts:
@@ -108,7 +107,7 @@ def _numbers(results: Sequence[Result], verdicts: bool) -> str:
             say(f"report.columns.{key}", metric=first.metric.name) if key in entries("report.columns") else capital(key)
         )
 
-    columns = [key for key in rows[0] if not left_out.get(key)]
+    columns = [key for key in rows[0] if key != "noise" or first.knows_truth]
     table = _table([[row[key] for key in columns] for row in rows], [*map(heading, columns)])
     return f'<div class="numbers" tabindex="0">{table}</div>'
 

@@ -21,13 +21,13 @@ def as_plain_text(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text[:1] in ("\t", "\r", "\n") else text
 
 
-def result_rows(results: Sequence[Result]) -> list[dict[str, Any]]:
+def result_rows(results: Sequence[Result], verdicts: bool) -> list[dict[str, Any]]:
     """A row a candidate: the columns of `to_frame`, and then its setting in words."""
     rows = []
     for result in results:
         columns = result.columns()
         columns |= {name: ["unlimited" if key is None else key for key in keys] for name, keys in result.keys.items()}
-        if result.swept:
+        if result.swept and verdicts:
             columns["verdict"] = [str(verdict or "") for verdict in judge(result).verdicts]
         if result.subject is None:
             columns["seconds"] = result.seconds
@@ -37,10 +37,11 @@ def result_rows(results: Sequence[Result]) -> list[dict[str, Any]]:
     return rows
 
 
-def results_csv(results: Sequence[Result]) -> bytes:
+def results_csv(results: Sequence[Result], verdicts: bool = True) -> bytes:
+    """Homework goes without `verdicts`."""
     first = results[0]
     context = {"metric": first.metric.id, "dataset": first.data.name, "target": first.data.target}
-    rows = [row | context for row in result_rows(results)]
+    rows = [row | context for row in result_rows(results, verdicts)]
     return _csv([list(rows[0]), *(row.values() for row in rows)])
 
 

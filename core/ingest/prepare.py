@@ -14,7 +14,7 @@ from ..data.table import Source, Table
 from ..errors import InputError
 from ..words import named, quoted, say
 from .cells import as_text, known_column
-from .columns import Column, describe, guess_target, summarise
+from .columns import summarise
 from .convert import Conversion, Treatment, Values, conversion, convert
 from .frames import Frame, part_of
 from .given import Given, gather
@@ -24,8 +24,6 @@ from .rows import row_encoder
 from .splits import choose_split
 from .target import as_target, check_target, own_labels
 from .values import typing_notes
-
-__all__ = ["Column", "describe", "guess_target", "table"]
 
 MIN_ROWS, MIN_TEST_ROWS = 10, 2
 # A column's name, or a value for each row.

@@ -20,10 +20,6 @@ ANSWERS: dict[str, dict[str | bool, str]] = {
 }  # fmt: skip
 
 
-def label(option: str) -> str:
-    return say(f"questions.{option}.label")
-
-
 def choices(option: str) -> dict[str | bool, str]:
     return {value: say(f"questions.{option}.{key}") for value, key in ANSWERS[option].items()}
 

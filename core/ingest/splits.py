@@ -43,16 +43,18 @@ def choose_split(
     free = {name: values for name, values in columns.items() if name not in given.roles.values()}
     dated = [name for name, values in free.items() if is_test is None and _holds_dates(name, values)]
     named = group is not None or time is not None
-    if not named and find["groups"]:
+    notes: list[str] = []
+    if not named:
         train = slice(None) if is_test is None else ~is_test
         fewest = 0 if classes is None else 2 * (classes.max() + 1)  # each class needs a group on both sides
         ranks = {name: identifier_rank(name, values, train, fewest) for name, values in free.items() if left_out[name]}
         known = {name: rank for name, rank in ranks.items() if rank is not None}
         group = min(known, key=known.__getitem__, default=None)
+        if group is not None and not find["groups"]:
+            group, notes = None, [say("splits.not-grouped", column=quoted(group))] * (is_test is None)
     if not named and find["time"] and group is None:
         time = next((name for name in dated if _in_order(columns[name].data, classes)), None)
 
-    notes: list[str] = []
     times = None if time is None else _times(time, columns[time], notes)
     groups = None if group is None else _groups(group, columns[group].data, notes)
     # A copy of a row is one whatever its number, its weight or its side.

@@ -20,12 +20,13 @@ def settle_in(server_pid: int, niceness: int) -> None:
     sys.modules["pandas"] = None  # type: ignore[assignment]
     import_module("..experiments.rounds", __package__)
     del sys.modules["pandas"]
-    if niceness and hasattr(os, "nice"):
-        _give_way(niceness)
+    give_way(niceness)
 
 
-def _give_way(niceness: int) -> None:
+def give_way(niceness: int) -> None:
     """To the server, and to a browser on the same machine."""
+    if not niceness or not hasattr(os, "nice"):
+        return
     os.nice(niceness)
     # Linux shares out processors by session first, and niceness counts only within one. See sched(7).
     with contextlib.suppress(OSError), open(SESSION_NICENESS, "r+b", buffering=0) as session:

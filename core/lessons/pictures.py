@@ -119,11 +119,10 @@ def error_lines(x: Array, curves: Sequence[Curve], across: PlotlyDict, up: Plotl
     """For errors that are not a result's own train and test. Those above the axis `up` are marked."""
     traces, top = [], up["range"][1]
     for errors, colour, name, width in curves:
-        tips = np.array([number(error) for error in errors])
+        tips = [number(error) for error in errors]
         looks: PlotlyDict = {"mode": "lines+markers", "marker": {"size": 2.2 * width}}
-        traces.append(line(x, np.minimum(errors, 50 * top), colour, name, width, hover=tips.tolist(), **looks))
-        if (off := errors > top).any():
-            traces.append(off_scale(x[off], top, tips[off].tolist(), colour))
+        traces.append(line(x, np.minimum(errors, 50 * top), colour, name, width, hover=tips, **looks))
+        traces += off_scale(x, errors > top, top, tips, colour)
     return figure(traces, across, up)
 
 

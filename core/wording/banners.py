@@ -148,6 +148,8 @@ def contrast_banner(result: Comparison) -> Banner:
         low, high = (small(value, result.constant_loss) for value in np.sort(values))
         side = "AB"[values.argmax()]
         sentences.append(capital(say(f"verdicts.contrast.{how}", part=name.lower(), side=side, high=high, low=low)))
+    if set(found.values()) == {"doubtful"}:
+        sentences = [say("verdicts.contrast.both-doubtful", bias=bias_label(result).lower())]
     errors = result.errors(TEST, result.loss)
     difference = errors[:, 0] - errors[:, 1]
     unclear = abs(statistics.standard_score(difference, result.plan.overlap)) <= 1 or statistics.count(difference) < 2

@@ -11,7 +11,7 @@ from ..models.configured import Trouble
 from ..words import capital, first_few, named, number, say
 from .measures import bias_label
 
-# Bars are called rough when most are divided to no better than this share of their height.
+# Bars are called rough when half of them are divided to no better than this share of their height.
 ROUGH = 0.15
 
 
@@ -68,7 +68,7 @@ def parts_notes(result: Result, shown: list[int] | None = None) -> list[str]:
     notes = {
         "bias-with-noise": not result.knows_truth,
         "bars-wait": waiting and result.plan.halves,
-        "bars-rough": result.finished and 2 * rough.sum() > len(rough),
+        "bars-rough": result.finished and 2 * rough.sum() >= len(rough) > 0,
         "bars-split-loss": result.metric != result.loss,
         "negative-variance": (variance < -1e-4).any() and result.data.classes,
     }

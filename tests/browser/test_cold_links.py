@@ -51,6 +51,7 @@ def test_a_cold_server_opens_a_deep_link_and_a_restart_loses_no_setting(browser)
         tab.page.reload()
         sizes = "performance.getEntriesByType('resource').filter(r => /plotly/.test(r.name)).map(r => r.transferSize)"
         assert set(tab.finished().page.evaluate(sizes)) == {0}
+        assert "lab/plotly" in tab.page.request.get(server.url + COLD).text()
 
         tab.go_to("Your data")
         tab.page.wait_for_function("sessionStorage['overfit-lab'].includes('iris')")

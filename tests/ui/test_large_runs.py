@@ -19,8 +19,12 @@ def a_page():
     from ui.model_controls import sweep_controls
     from ui.navigation import page
 
+    def draw(panel, results):
+        panel.status()
+        st.text(len(results[0].data.y))
+
     with page("explore") as form:
-        live(form, [sweep_controls(form)], lambda panel, results: st.text(len(results[0].data.y)))
+        live(form, [sweep_controls(form)], draw)
 
 
 @pytest.fixture
@@ -56,6 +60,18 @@ def test_a_run_that_only_seemed_long_starts_by_itself(slot, monkeypatch):
     assert says(app, "may take about")
     assert not app.text
     until(lambda: app.run().text)
+
+
+def test_a_large_run_with_nothing_to_draw_offers_a_sample_while_it_goes_on(slot, monkeypatch):
+    monkeypatch.setattr("ui.live.LONG_WAIT", 0)
+    gate, submit = threading.Event(), slot.submit
+    slot.submit = lambda *work: gate.wait(20) and submit(*work)
+    app = opened(model="logistic", values="3")
+    offered = [button.label for button in app.button]
+    press(app, "Use a sample")
+    gate.set()
+    assert {"Stop", "Use a sample of 2,000 rows"} <= set(offered)
+    assert app.text[0].value == "2000"
 
 
 def test_a_run_that_memory_cannot_hold_offers_a_sample_that_it_can(slot, monkeypatch):

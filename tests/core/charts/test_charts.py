@@ -37,8 +37,8 @@ KINDS = [
 @pytest.mark.parametrize(("id", "features", "metric"), KINDS)
 def test_every_chart_of_a_sweep_is_valid(id, features, metric):
     sweep = core.sweep(core.dataset(id, features=features), "knn", "n_neighbors", [1, 3, 9], rounds=2, metric=metric)
-    charts = [error_chart(sweep, 1, scores=True, pinned=sweep), ratio_chart(sweep, 1, pinned=sweep)]
-    for chart in [*charts, ratio_chart(sweep, gap=True), parts_chart(sweep, 1), fit_chart(sweep, 1)]:
+    charts = [error_chart(sweep, scores=True, pinned=sweep), ratio_chart(sweep, pinned=sweep)]
+    for chart in [*charts, ratio_chart(sweep, gap=True), parts_chart(sweep), fit_chart(sweep, 1)]:
         assert_drawable(chart)
         assert chart.figure["layout"]["xaxis"]["title"]["text"]
 

@@ -29,3 +29,9 @@ def test_no_cell_of_a_users_text_starts_a_formula():
         texts = cells[pd.to_numeric(cells, errors="coerce").isna()]
         assert any(text.startswith("'=") for text in texts)
         assert not any(text.startswith(("=", "+", "-", "@")) for text in texts)
+
+
+def test_homework_gets_the_numbers_without_the_verdicts():
+    result = core.sweep(core.dataset("sine"), "polynomial", "degree", [1, 3], rounds=5)
+    shown, hidden = (pd.read_csv(io.BytesIO(results_csv([result], verdicts))) for verdicts in (True, False))
+    assert hidden.equals(shown.drop(columns="verdict"))

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.ingest.columns import describe
 from core.ingest.labels import Spelling
-from core.ingest.prepare import describe, table
+from core.ingest.prepare import table
 
 CAFE = "Café d'or"
 

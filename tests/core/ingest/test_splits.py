@@ -85,3 +85,12 @@ def test_other_dates_are_offered():
 def test_a_choice_beats_a_found_group_which_beats_a_found_time(options, expected):
     data = table(frame(patient=np.arange(120) % 20, ward=np.arange(120) % 4, when=HOURS), "y", **options)
     assert (data.group_column, data.time_column, data.split_found, data.date_columns) == expected
+
+
+def test_an_identifier_that_is_split_on_request_is_still_named():
+    random = np.random.default_rng(0)
+    visits = pd.DataFrame({"patient id": np.repeat(np.arange(100, 140), 3), "x": random.random(120), "y": [0, 1] * 60})
+    split = table(visits, "y", groups=False)
+    assert split.groups is None
+    assert any('"patient id" are not kept together' in note for note in split.notes)
+    assert not any("not kept together" in note for note in table(visits, "y").notes)
