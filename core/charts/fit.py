@@ -27,6 +27,7 @@ from .plane import (
 from .style import (
     INK,
     NOISE,
+    OFF_SCALE,
     TEST,
     TRAIN,
     VARIANCE,
@@ -57,7 +58,7 @@ def fit_chart(result: Result, i: int, number: int = 0) -> Chart:
     chart = FitCharts(result, number)(i)
     if not chart.figure["data"]:
         return chart
-    return replace(chart, notes=[" ".join([say("plots.fit.round", number=number + 1), *chart.notes])])
+    return replace(chart, notes=[" ".join(dict.fromkeys([say("plots.fit.round", number=number + 1), *chart.notes]))])
 
 
 def fit_figure(data: Dataset, picture: Snapshot, test_rows: bool = True) -> PlotlyDict:
@@ -93,6 +94,8 @@ class FitCharts:
         if backdrop.grid and picture.on_grid is not None:
             sampled = len(picture.train) < result.plan.profile.rows
         else:
+            # Its counts would otherwise seem to contradict the mean error.
+            notes += [say("plots.fit.round", number=number + 1)] * bool(result.data.classes)
             sampled = not result.data.classes and max(len(picture.train), len(picture.test)) > MOVING_ROWS
         if sampled:
             notes.append(say("plots.fit.sample"))
@@ -243,7 +246,14 @@ def _predicted_against_actual(data: Dataset, picture: Snapshot) -> PlotlyDict:
         marker = {"color": faded(colour, 0.55), "size": 5, "symbol": symbols if off.any() else "circle"}
         traces += [
             line(span, span, NOISE, width=1.5, dash="dash", xaxis=x_axis),
-            dots(actual, np.clip(predicted, *span), marker, xaxis=x_axis, cliponaxis=False),
+            dots(
+                actual,
+                np.clip(predicted, *span),
+                marker,
+                OFF_SCALE if off.any() else None,
+                xaxis=x_axis,
+                cliponaxis=False,
+            ),
         ]
     across, up = (say(f"plots.fit.{side}-target", target=short(data.target, 20)) for side in ("actual", "predicted"))
     return _side_by_side(traces, axis(across, span), axis(up, span))

@@ -170,7 +170,7 @@ def test_a_value_that_fails_or_stalls_is_reported_and_the_rest_go_on():
     assert "failed for max_depth = -1 in up to 3 rounds" in general_notes(failing)[0]
     stalling = core.sweep(data, LogisticRegression(), "max_iter", [1, 500], rounds=3, scale=True)
     assert np.isfinite(stalling.test).all()
-    assert "did not converge for max_iter = 1 in up to 3 rounds" in general_notes(stalling)[0]
+    assert "In up to 3 of the rounds, the fit did not converge for max_iter = 1" in general_notes(stalling)[0]
 
 
 def test_a_result_shows_as_a_table_and_plots():
