@@ -26,7 +26,7 @@ from .visitor import Visitor, current_visitor
 
 POLL_SECONDS, CROWDED_POLL_SECONDS = 0.5, 1.5
 # A run that ends this soon is drawn once, whole. Otherwise its first round is drawn as soon as it comes.
-WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.55
+WAIT_FOR_ALL, WAIT_FOR_FIRST = 0.1, 0.8
 # With nothing to draw after this long, a sample is offered.
 LONG_WAIT = 2
 # In a crowd each visitor waits for their run to end, for so many seconds for each visitor. A short run waits longer,

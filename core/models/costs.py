@@ -71,4 +71,5 @@ def polynomial(p: Params, profile: DataProfile, n: int) -> float:
 
 
 def random_features(p: Params, profile: DataProfile, n: int) -> float:
-    return _least_squares(n, p["width"])
+    # A generator has far more test rows than training rows.
+    return _least_squares(n, p["width"]) + 4e-5 * p["width"] * (not profile.of_table)
