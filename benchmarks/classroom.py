@@ -148,13 +148,15 @@ async def the_other_lessons(server):
     """Each student takes the first experiment of every other lesson, on one of four samples."""
     slowest, others = "lessons?lesson=five-models&guess=skip", [id for id in LESSONS if id != "five-models"]
     first, _ = await one_visit(server, slowest)
-    for id in others:
-        await together(server, [f"lessons?lesson={id}&guess=skip&seed={i % 4}" for i in range(CLASS_SIZE)])
+    with memory_samples(lambda: server.family) as memory:
+        for id in others:
+            await together(server, [f"lessons?lesson={id}&guess=skip&seed={i % 4}" for i in range(CLASS_SIZE)])
     again, _ = await one_visit(server, slowest)
     yield (
         f"`five-models` at first, and again after {CLASS_SIZE} took the other lessons",
         f"{first:.1f} s, {again:.2f} s",
     )
+    yield "The same: peak memory", f"{max(memory):.0f} MB"
 
 
 async def rows(server, case):
@@ -164,8 +166,9 @@ async def rows(server, case):
 def measure():
     for cases in (
         (one_visitor, different_sweeps, many_runs),
-        (the_other_lessons, one_link, fairness, giving_up),
+        (one_link, fairness, giving_up),
         (a_lesson,),
+        (the_other_lessons,),
     ):
         with serve() as server:
             asyncio.run(one_visit(server, fresh()))

@@ -12,7 +12,15 @@ from core.lessons.lesson import Lesson, Scene
 from core.lessons.links import Link
 from core.lessons.pictures import still
 from core.words import entries, say
-from ui.course import LessonControls, chosen_lesson, lesson_step, numbered_title, remember_place, step_buttons
+from ui.course import (
+    ONE_AT_A_TIME,
+    LessonControls,
+    chosen_lesson,
+    lesson_step,
+    numbered_title,
+    remember_place,
+    step_buttons,
+)
 from ui.display import remarks
 from ui.form import Form, as_text
 from ui.live import live
@@ -97,7 +105,8 @@ with page("lessons") as form:
     kind = chosen_lesson(form)
     seed = form.hidden().whole_number("seed", "", 0, MOST_SEED, 0)
     controls = LessonControls(form, kind.id)
-    lesson = kind(controls, seed)
+    with ONE_AT_A_TIME:
+        lesson = kind(controls, seed)
     guess, answered = given_guess(form, lesson.prediction)
     step, scene = lesson_step(form, lesson, answered)
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):

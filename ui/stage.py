@@ -1,8 +1,6 @@
 """A slider whose every position is already in the browser, with the banner, numbers and charts that follow it."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import NamedTuple
@@ -14,15 +12,16 @@ from core.data.table import OWN_TABLE
 from core.jobs.scheduler import shared_scheduler
 
 from .form import NOT_TRIED, Fault, Form, as_text, within
+from .packing import Packer
 from .panel import PRESENTING_SCALE, Panel
 from .plot import OnPick
 from .scripts import send
 from .visitor import current_visitor
 
+# The debt, in seconds, up to which every frame is sent: by itself, and to a browser that has asked.
+MOST_DEBT = {False: 1, True: 2}
 # A class opens the same few links, so their frames are packed once for all.
-CACHE_BYTES = 16_000_000
-_cache: OrderedDict[Hashable, str] = OrderedDict()
-_cache_lock = threading.Lock()
+_packer = Packer()
 
 
 class Switch(NamedTuple):
@@ -117,31 +116,21 @@ def _packed(panel: Panel, key: str, steps: Steps, i: int, asked: bool) -> str:
     """Frames follow from the address and the rounds that are done.
 
     While rounds arrive, every frame would change at every poll, and a crowd needs the time for its first pictures.
-    Then only frame `i` is sent, until the browser has `asked` for the rest.
+    Then only frame `i` is sent, until the browser has `asked` for the rest. A server that is behind with its
+    packing sends one frame for each move.
     """
     form, progress = panel.form, panel.progress
     settings = tuple(sorted(item for item in form.used.items() if item[0] != key))
     rounds = tuple((record.experiment.key, record.done) for record in (*progress.records, *progress.checks))
     identity = key, steps.label, settings, rounds
     private = any(result.data.id == OWN_TABLE for result in progress.results)
-    crowded = not private and shared_scheduler().crowded and (identity, None) not in _cache
-    only = i if (progress.running or crowded) and not asked else None
+    busy = _packer.debt > MOST_DEBT[asked] or (not asked and shared_scheduler().crowded)
+    held_back = busy and not private and (identity, None) not in _packer
+    only = i if held_back or (progress.running and not asked) else None
 
     def pack() -> str:
         return packed(steps, None if only is None else [only], PRESENTING_SCALE if form.presenting else 1)
 
     if private:
         return current_visitor().remember(f"frames: {key}", (identity, only), pack)
-    return _shared((identity, only), pack)
-
-
-def _shared(identity: Hashable, pack: Callable[[], str]) -> str:
-    with _cache_lock:
-        found = _cache.get(identity)
-    found = found or pack()
-    with _cache_lock:
-        _cache[identity] = found
-        _cache.move_to_end(identity)
-        while sum(map(len, _cache.values())) > CACHE_BYTES:
-            _cache.popitem(last=False)
-    return found
+    return _packer.packed((identity, only), pack, optional=only is None)

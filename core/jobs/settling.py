@@ -1,6 +1,7 @@
 """What a new worker does first. This file must import nothing that imports scikit-learn."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,7 @@ def settle_in(server_pid: int, niceness: int) -> None:
     sys.modules["pandas"] = None  # type: ignore[assignment]
     import_module("..experiments.rounds", __package__)
     del sys.modules["pandas"]
+    gc.freeze()  # the libraries' objects need no more searching
     give_way(niceness)
 
 

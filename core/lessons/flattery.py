@@ -13,6 +13,7 @@ from ..experiments import statistics
 from ..experiments.plan import plan_for
 from ..experiments.sweep import Sweep, sweep_of
 from ..words import number, say
+from .lesson import SAMPLES_KEPT
 from .noise import coin_flips
 from .pictures import VALIDATION, Curve, against_a_coin, plus, remark, stepping, titled, without_verdict
 
@@ -32,7 +33,7 @@ class NearestInOneColumn(ClassifierMixin, BaseEstimator):
         return self.y_[np.abs(X[:, [self.column]] - self.x_).argmin(axis=1)]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def lucky_models(seed: int) -> Sweep:
     """Its first round scores the validation rows, and its second the test rows."""
     rows = np.arange(TRAINING_ROWS + VALIDATION_ROWS + TEST_ROWS)

@@ -39,7 +39,7 @@ from ..experiments.snapshots import Snapshot
 from ..experiments.sweep import Sweep, sweep_of
 from ..models.configured import ModelChoice
 from ..words import entries, number, say
-from .lesson import Controls, Lesson, Scene
+from .lesson import SAMPLES_KEPT, Controls, Lesson, Scene
 from .links import to_explore
 from .noise import coin_flips, patients
 from .pictures import Curve, against_a_coin, remark, stepping, still, titled, without_verdict
@@ -74,7 +74,7 @@ class Leakage(Lesson):
         ]
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _selections(seed: int) -> list[Comparison]:
     """For each pool of features and each table: chosen before the folds, and chosen inside each."""
 
@@ -93,7 +93,7 @@ def _selections(seed: int) -> list[Comparison]:
     return specs
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _visits(seed: int) -> list[Comparison]:
     """For each number of visits: split by row, and by patient."""
     return [

@@ -15,6 +15,8 @@ from ..words import entries
 from .links import Link
 
 Number = TypeVar("Number", int, float)
+# Students press "New sample" a few times each, and so go through the same few seeds.
+SAMPLES_KEPT = 8
 
 
 @dataclass(frozen=True)

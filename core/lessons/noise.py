@@ -1,5 +1,7 @@
 """Tables in which there is nothing to learn, so that any error rate below a half is an illusion."""
 
+from functools import cache
+
 import numpy as np
 
 from ..arrays import Array
@@ -11,9 +13,13 @@ from ..words import say
 VISIT_NOISE = 0.008
 
 
+@cache
+def _features(count: int) -> tuple[Feature, ...]:
+    return tuple(Feature(f"x{i}", f"x{i}") for i in range(count))
+
+
 def _table(X: Array, y: Array, groups: Array | None = None) -> Table:
-    features = tuple(Feature(f"x{i}", f"x{i}") for i in range(X.shape[1]))
-    return Table(X, y, features, say("data.class"), ("0", "1"), id="noise", scale=False, groups=groups)
+    return Table(X, y, _features(X.shape[1]), say("data.class"), ("0", "1"), id="noise", scale=False, groups=groups)
 
 
 def coin_flips(rows: int, columns: int, rng: np.random.Generator) -> Table:

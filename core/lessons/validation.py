@@ -19,7 +19,7 @@ from ..experiments.sweep import Sweep, sweep_of
 from ..wording.banners import Banner
 from ..words import listed, number, say
 from .flattery import best_of_many, lucky_models, why_flattery
-from .lesson import Controls, Lesson, Scene
+from .lesson import SAMPLES_KEPT, Controls, Lesson, Scene
 from .links import to_explore
 from .pictures import VALIDATION, Curve, along, error_lines, plus, remark, stepping, titled, without_verdict
 
@@ -110,7 +110,7 @@ def _degrees(seed: int, cv: CV) -> Sweep:
     return without_verdict(sweep_of(plan, metric, "polynomial", "degree", DEGREES))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=SAMPLES_KEPT)
 def _folded(seed: int) -> list[list[Sweep]]:
     """For each number of folds, its shuffles. Leave-one-out is the same in any order."""
     return [
