@@ -30,9 +30,9 @@ def as_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, list):
         return ",".join(value)
-    return (
-        "unlimited" if value is None else f"{value:.12g}".replace("+", "") if isinstance(value, float) else str(value)
-    )
+    if isinstance(value, float):
+        return f"{value + 0.0:.12g}".replace("+", "")  # adding zero turns −0 into 0, which it equals
+    return "unlimited" if value is None else str(value)
 
 
 def within(low: float, high: float, integer: bool, words: Iterable[object] = ()) -> Parser[Any]:

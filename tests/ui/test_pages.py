@@ -166,3 +166,8 @@ def test_the_better_setting_takes_the_place_of_the_side_that_it_is_about(stem, l
     assert page.settings[kept] == before[kept]
     assert page.settings[changed] != before[changed]
     assert page.buttons.count("Try the better setting") == offers - 1
+
+
+def test_minus_zero_in_a_link_is_zero():
+    page = Page("lessons", {"lesson": "neighbours", "guess": "skip", "x1": "-0", "x2": "-0.0"})
+    assert (page.settings["x1"], page.settings["x2"]) == ("0", "0")
