@@ -1,14 +1,10 @@
 import os
-from functools import cache
 
 import pytest
 from threadpoolctl import threadpool_limits
 
 from core.experiments import running
-from core.jobs.settling import give_way
 from tests.browser.driving import CHROMIUM, chromium
-
-_give_way_once = cache(give_way)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -33,12 +29,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name in ("browser", "installed"):
             item.add_marker(pytest.mark.xdist_group("servers"))
-
-
-def pytest_runtest_setup(item):
-    """The tests with servers take longest, and wait at every step. So the process beside them gives way."""
-    if hasattr(item.config, "workerinput") and not item.get_closest_marker("xdist_group"):
-        _give_way_once(10)
 
 
 @pytest.hookimpl(wrapper=True)
