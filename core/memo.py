@@ -1,6 +1,7 @@
 """Caching what follows from one object, for as long as that object lives."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -15,8 +16,8 @@ def once_each(function: Callable[[Subject], Found]) -> Callable[[Subject], Found
 
     @wraps(function)
     def cached(subject: Subject) -> Found:
-        if subject not in known:
-            known[subject] = function(subject)
-        return known[subject]
+        with suppress(KeyError):
+            return known[subject]
+        return known.setdefault(subject, function(subject))
 
     return cached

@@ -4,6 +4,7 @@ import json
 import time
 import zlib
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -33,7 +34,7 @@ def serve_charts(request: Request) -> Response:
     return Response(SCRIPT, media_type="text/javascript", headers=FOR_GOOD)
 
 
-@st.cache_resource(scope="session", show_spinner=False)
+@cache
 def component(function: str) -> ComponentRenderer:
     """One that calls a function of that script. Streamlit sends a component's own script with every update."""
     # Streamlit would take a script of one line for a path.

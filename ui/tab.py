@@ -1,5 +1,6 @@
 """What a tab keeps for itself, and hands to its next session after a reload, a long sleep or a restart."""
 
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -12,7 +13,7 @@ from .visitor import Visitor
 SCRIPT = (Path(__file__).parent / "tab.js").read_text(encoding="utf-8")
 
 
-@st.cache_resource(scope="session", show_spinner=False)
+@cache
 def _component() -> ComponentRenderer:
     return st.components.v2.component("lab_tab", js=SCRIPT, isolate_styles=False)
 

@@ -54,7 +54,7 @@ class ValueAxis:
 
     @property
     def spec(self) -> PlotlyDict:
-        marked = [*self._marked_numbers(), *self._words]
+        marked = [*self._marked_numbers, *self._words]
         title = self._param.label
         if self._log and len(self._numbers) > 2:
             title = say("plots.axes.log", label=title)
@@ -76,6 +76,7 @@ class ValueAxis:
             return position
         return self._first - self._word_step if value == 0 else self._last + (position + 1) * self._word_step
 
+    @cached_property
     def _marked_numbers(self) -> list[Any]:
         numbers = self._numbers
         if not numbers:

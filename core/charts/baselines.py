@@ -37,7 +37,8 @@ def baselines(
             return 100 * outside + int(on_curves.sum())
 
         starts = (0.5 - width / 2, 1 - width, *np.linspace(0.01, 1 - width, 8).tolist())
-        start, side = min(((start, side) for start in starts for side in (1, -1)), key=crossings)
+        places = [(start, side) for start in starts for side in (1, -1)]
+        start, side = next((place for place in places if not crossings(place)), None) or min(places, key=crossings)
         anchor = "bottom" if (side > 0) == scale.rises else "top"
         return label(words, start + width / 2, scale(error), xref="paper", xanchor="center", yanchor=anchor)
 

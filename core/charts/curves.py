@@ -13,6 +13,7 @@ from ..diagnosis.verdicts import Verdict, judge
 from ..experiments import rounds, statistics
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep
+from ..memo import once_each
 from ..metrics import Metric
 from ..wording.banners import verdict_label
 from ..words import capital, number, say
@@ -46,9 +47,14 @@ NAMES_STRIP = 0.12
 
 
 def sweep_axis(sweep: Sweep, pinned: Sweep | None = None) -> ValueAxis:
-    if sweep.param.scale == "categorical":
-        return ValueAxis(sweep.param, [sweep.values[i] for i in sweep.along])
-    return ValueAxis(sweep.param, [*sweep.values, *(pinned.values if pinned else ())])
+    if pinned and sweep.param.scale != "categorical":
+        return ValueAxis(sweep.param, [*sweep.values, *pinned.values])
+    return _own_axis(sweep)
+
+
+@once_each
+def _own_axis(sweep: Sweep) -> ValueAxis:
+    return ValueAxis(sweep.param, [sweep.values[i] for i in sweep.along])
 
 
 def held_top(sweep: Sweep, pinned: Sweep | None, metric: Metric) -> float:

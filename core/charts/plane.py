@@ -1,6 +1,7 @@
 """Pieces for drawing in the space of one or two inputs: axes, rows, regions and boundaries."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from contourpy import contour_generator
@@ -8,7 +9,7 @@ from contourpy import contour_generator
 from ..arrays import Array
 from ..data.base import Dataset, Feature
 from ..data.generators import Generator
-from ..data.grid import Grid
+from ..data.grid import Grid, grid_for
 from ..words import say
 from .style import INK, PlotlyDict, axis, class_colour, class_marker, dots, faded, image, joined, line, short, ticks
 
@@ -98,5 +99,11 @@ def truth_trace(data: Dataset, grid: Grid) -> list[PlotlyDict]:
         return []
     if not data.classes:
         return [line(grid.axes[0], data.on_grid, INK, say("plots.fit.truth"), 2, "dash")]
-    x, y = _halfway(grid, [data.on_grid[:, 1]])
-    return [line(x, y, INK, say("plots.fit.bayes"), 2, "dash")]
+    return [line(*_bayes_boundary(data), INK, say("plots.fit.bayes"), 2, "dash")]
+
+
+@lru_cache(maxsize=16)
+def _bayes_boundary(data: Generator) -> tuple[Array, Array]:
+    grid = grid_for(data)
+    assert grid is not None
+    return _halfway(grid, [data.on_grid[:, 1]])

@@ -1,5 +1,7 @@
 """Bias and variance on a generator. Every round has fresh training rows, and the truth is known at its test inputs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..arrays import Array, Predictions
@@ -28,10 +30,16 @@ class AgainstTruth(Decomposition):
         fits = measurement.fits[:, 0]
         return Measurement(np.empty(0, int), fits if fits.dtype.kind == "f" else np.packbits(fits, axis=1))
 
-    def add(self, measurement: Measurement, usable: Array) -> None:
-        self.rounds += 1
-        fits = np.unpackbits(measurement.fits, axis=1, count=len(self.truth.X)) if self.votes.size else measurement.fits
-        self.count(slice(None), fits, usable)
+    def add(self, measurements: Sequence[Measurement], usable: Array) -> None:
+        self.rounds += len(measurements)
+        if self.votes.size:
+            bits = np.array([measurement.fits for measurement in measurements]) * usable[:, :, None]
+            self.counts += usable.sum(axis=0, dtype=np.int32)[:, None]
+            self.votes[:, 1] += np.unpackbits(bits, axis=2, count=len(self.truth.X)).sum(axis=0, dtype=np.int32)
+            self.votes[:, 0] = self.counts - self.votes[:, 1]
+        else:
+            for measurement, sound in zip(measurements, usable, strict=True):
+                self.count(slice(None), measurement.fits, sound)
 
     def parts(self, loss: Array) -> Parts:
         truth, rounds = self.truth, np.maximum(self.counts, 1)

@@ -1,6 +1,7 @@
 """What a decomposition does: it measures each round in a worker, and sums the measurements into parts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,8 +52,8 @@ class Decomposition(ABC):
         return measurement
 
     @abstractmethod
-    def add(self, measurement: Measurement, usable: Array) -> None:
-        """`usable` says which candidates did not fail."""
+    def add(self, measurements: Sequence[Measurement], usable: Array) -> None:
+        """Of some rounds. `usable` is round × candidate: whether the fit did not fail."""
 
     @abstractmethod
     def parts(self, loss: Array) -> Parts:

@@ -6,6 +6,7 @@ factor corrects the spread of the full-size fits.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -67,11 +68,12 @@ class FromTable(Decomposition):
         validation = statistics.mean(np.array([a_scores, b_scores]))
         return Measurement(test.positions[watched], fits[:, :, watched], validation, figures)
 
-    def add(self, measurement: Measurement, usable: Array) -> None:
-        if self.experiment.plan.splitter.pool:
-            self.count(measurement.positions // self.stride, measurement.fits[:, 0], usable)
-        for name, values in (measurement.figures or {}).items():
-            self._figures[name].append(values)
+    def add(self, measurements: Sequence[Measurement], usable: Array) -> None:
+        for measurement, sound in zip(measurements, usable, strict=True):
+            if self.experiment.plan.splitter.pool:
+                self.count(measurement.positions // self.stride, measurement.fits[:, 0], sound)
+            for name, values in (measurement.figures or {}).items():
+                self._figures[name].append(values)
 
     def parts(self, loss: Array) -> Parts:
         if not self._figures:

@@ -1,7 +1,8 @@
 """How rounds are drawn and scored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..data.encoding import Encoder, encoded_width
 from ..data.splitters import CV, Splitter, splitter_for
 from ..data.table import OWN_TABLE
 from ..errors import InputError, require_number, require_whole
+from ..memo import once_each
 from ..metrics import METRICS, Metric, Scored, loss_metric, metrics_for
 from ..models.params import DataProfile
 from ..words import say
@@ -78,18 +80,18 @@ class RoundPlan:
     @cached_property
     def profile(self) -> DataProfile:
         data = self.data
-        X, y = data.reference_rows
+        _, y = data.reference_rows
         width, (rows, _) = encoded_width(data.features), self.splitter.sizes(self.rounds, self.seed)
         if max(len(y), rows) * width > MOST_CELLS:
             raise InputError(say("experiments.too-many-cells", rows=max(len(y), rows), width=width, most=MOST_CELLS))
-        scale, some = data.scale if self.scale is None else self.scale, X[:: 1 + X.size // 20_000]
+        scale = data.scale if self.scale is None else self.scale
         return DataProfile(
             classes=len(data.classes),
             rows=rows,
             width=width,
             one_input=len(data.features) == 1 and not data.features[0].categories,
             scale=scale,
-            input_variance=float(Encoder(some, data.features, scale)(some).var()) or 1,
+            input_variance=_input_variance(data)(scale),
             target_sd=y.std() or 1,
             of_table=data.truth is None,
             weighted=data.weighted,
@@ -108,6 +110,14 @@ class RoundPlan:
         classes, data = len(self.data.classes), self.data
         scored = Scored(predicted, rows.y, classes, self.positive, truth, rows.weights, lambda: data.own_columns(rows))
         return np.array([metric.compute(scored) for metric in self.metrics])
+
+
+@once_each
+def _input_variance(data: Dataset) -> Callable[[bool], float]:
+    """With scaling or without. A page makes several plans for the same data."""
+    X, features = data.reference_rows[0], data.features
+    some = X[:: 1 + X.size // 20_000]
+    return cache(lambda scale: float(Encoder(some, features, scale)(some).var()) or 1)
 
 
 def default_rounds(data: Dataset) -> int:

@@ -69,14 +69,18 @@ class Recorder:
 
     def add(self, outcomes: Iterable[RoundOutcome]) -> None:
         self._waiting |= {outcome.number: outcome for outcome in outcomes}
+        measurements, usable = [], []
         while outcome := self._waiting.pop(self.done, None):
             self._scores.append(outcome.scores)
             self._snapshots += [outcome.snapshot] if outcome.snapshot else []
             for counter, trouble in zip(self._troubles, outcome.troubles, strict=True):
                 if trouble:
                     counter[trouble] += 1
-            self._decomposition.add(outcome.measurement, np.array([not (t and t.failed) for t in outcome.troubles]))
+            measurements.append(outcome.measurement)
+            usable.append([not (trouble and trouble.failed) for trouble in outcome.troubles])
             self._seconds.append(outcome.seconds)
+        if measurements:
+            self._decomposition.add(measurements, np.array(usable))
         if self.done == self.experiment.plan.rounds:
             self.record()
             self._decomposition.forget_points()

@@ -38,7 +38,7 @@ class Job:
 
     @property
     def ended(self) -> bool:
-        return self.done == self.experiment.plan.rounds or self.error is not None
+        return self.finished.is_set() or self.error is not None
 
     @property
     def private(self) -> bool:

@@ -22,10 +22,10 @@ def settle_in(server_pid: int, niceness: int) -> None:
     import_module("..experiments.rounds", __package__)
     del sys.modules["pandas"]
     gc.freeze()  # the libraries' objects need no more searching
-    give_way(niceness)
+    _give_way(niceness)
 
 
-def give_way(niceness: int) -> None:
+def _give_way(niceness: int) -> None:
     """To the server, and to a browser on the same machine."""
     if not niceness or not hasattr(os, "nice"):
         return

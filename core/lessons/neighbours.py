@@ -11,7 +11,7 @@ from ..charts.style import INK, NOISE, Chart, PlotlyDict, dots, faded, joined, l
 from ..data.builtin import dataset
 from ..experiments.plan import plan_for
 from ..experiments.sweep import Sweep, sweep_of
-from ..models.neighbours import nearest
+from ..models.nearest import nearest
 from ..words import number, say
 from .lesson import Controls, Lesson, Scene
 from .links import to_explore

@@ -8,34 +8,10 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from ..arrays import Array, Predictions
-from .distances import SquaredDistances
-from .fitting import FitData, blocks
+from .fitting import FitData
+from .nearest import nearest
 
 Neighbours: TypeAlias = KNeighborsClassifier | KNeighborsRegressor
-
-
-def nearest(X: Array, query: Array, k: int) -> Array:
-    """The `k` nearest rows of `X` to each query, nearest first. The earlier row wins a tie.
-
-    Rounds shuffle their rows, so ties fall at random, yet in the same way for every k.
-    """
-    distances = SquaredDistances(X)
-    # Positive floats sort as their bits do. With the row's number in the lowest bits, a plain sort gives
-    # the rows, and distances that differ only by rounding count as ties.
-    mask = (1 << max(len(X).bit_length(), 20)) - 1
-    rows = np.arange(len(X))
-    found = []
-    for block in blocks(query, len(X)):
-        keys = distances(block).view(np.int64)
-        keys += mask // 2
-        keys &= ~mask
-        keys |= rows
-        if len(X) > 8 * k:
-            keys.partition(k - 1, axis=1)
-            keys = keys[:, :k]
-        keys.sort(axis=1)
-        found.append(keys[:, :k] & mask)
-    return np.vstack(found)
 
 
 def fit_neighbours(models: Sequence[Neighbours], problem: FitData) -> Iterator[Predictions]:
@@ -50,9 +26,10 @@ def by_neighbours(model: Neighbours, ks: Sequence[int], problem: FitData) -> Pre
         return Predictions(neighbours.cumsum(axis=0)[k - 1] / k[:, None])
     kind = np.min_scalar_type(k.max())
     winners, most = np.zeros((len(k), len(problem.query)), np.int8), np.zeros((len(k), len(problem.query)), kind)
-    shares = []
+    left, shares = k.astype(kind)[:, None], []
     for label in range(problem.classes):
-        votes = _running_count(neighbours == label, kind)[k - 1]
+        votes = left if label == problem.classes - 1 else _running_count(neighbours == label, kind)[k - 1]
+        left = left - votes
         # As in scikit-learn, the first class wins a tied vote.
         np.maximum(winners, (votes > most) * np.int8(label), out=winners)
         np.maximum(most, votes, out=most)
