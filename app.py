@@ -4,10 +4,14 @@ import streamlit as st
 
 from ui.navigation import navigation
 from ui.server import MIDDLEWARE, ROUTES, lifespan
+from ui.turns import in_turn
+from ui.visitor import current_visitor
 
 
 def show_page() -> None:
-    navigation().run()
+    # Reading a visitor's own file can take seconds, for which nobody else should wait.
+    with in_turn(current_visitor().locker.is_empty):
+        navigation().run()
 
 
 app = st.App(show_page, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

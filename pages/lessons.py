@@ -13,7 +13,6 @@ from core.lessons.links import Link
 from core.lessons.pictures import still
 from core.words import entries, say
 from ui.course import (
-    ONE_AT_A_TIME,
     LessonControls,
     chosen_lesson,
     lesson_step,
@@ -105,8 +104,7 @@ with page("lessons") as form:
     kind = chosen_lesson(form)
     seed = form.hidden().whole_number("seed", "", 0, MOST_SEED, 0)
     controls = LessonControls(form, kind.id)
-    with ONE_AT_A_TIME:
-        lesson = kind(controls, seed)
+    lesson = kind(controls, seed)
     guess, answered = given_guess(form, lesson.prediction)
     step, scene = lesson_step(form, lesson, answered)
     with st.container(horizontal=True, vertical_alignment="center", key="lesson-head"):

@@ -1,6 +1,5 @@
 """A student's way through the course: the lesson, its step and its controls, and the place to come back to."""
 
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,8 +17,6 @@ from .display import remarks
 from .form import Form, within
 from .widgets import listing
 
-# Lessons cache their larger tables. A class that arrives at once would otherwise make a copy for each student.
-ONE_AT_A_TIME = threading.Lock()
 IDS = list(LESSONS)
 SCRIPT = (Path(__file__).parent / "lessons.js").read_text("utf-8")
 # The lesson that was open last, and the one that the present settings belong to. A link drops the second.

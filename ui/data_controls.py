@@ -46,15 +46,15 @@ class Sidebar:
         self.form = form.projected() if form.presenting else form
         self.main: AbstractContextManager[object] = nullcontext()
         self.resample: AbstractContextManager[object] = nullcontext()
-        self._folds: dict[str, Any] = {}
+        self._expanders: dict[str, Any] = {}
         if self.form.draw:
             self.main, self.resample = st.sidebar.container(), st.sidebar.container()
             self._expander(MORE)  # the first of the folds
 
     def _expander(self, label: str) -> Any:
-        if label not in self._folds:
-            self._folds[label] = st.sidebar.expander(label, key=f"fold-{label}", on_change=self.form.address.keep)
-        return self._folds[label]
+        if label not in self._expanders:
+            self._expanders[label] = st.sidebar.expander(label, key=f"fold-{label}", on_change=self.form.address.keep)
+        return self._expanders[label]
 
     @contextmanager
     def fold(self, label: str = MORE) -> Iterator[Form]:

@@ -1,9 +1,7 @@
 """Results that sharpen while rounds arrive."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 import streamlit as st
@@ -14,7 +12,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.first_look import first_looks, with_looks
 from core.experiments.result import Result
 from core.jobs.job import Job, seconds_left
-from core.jobs.scheduler import CROWD, shared_scheduler
+from core.jobs.scheduler import shared_scheduler
 from core.words import say
 
 from . import private_hooks
@@ -22,6 +20,7 @@ from .display import remarks
 from .form import Form
 from .large_runs import may_run, offer_quick_sample, offer_sample
 from .panel import Panel, Progress
+from .turns import in_turn
 from .visitor import Visitor, current_visitor
 
 POLL_SECONDS, CROWDED_POLL_SECONDS = 0.5, 1.5
@@ -33,9 +32,7 @@ LONG_WAIT = 2
 # since it would be drawn twice in a moment.
 REDRAW_SECONDS, SHORT_RUN_REDRAW_SECONDS = 0.04, 0.15
 SHORT_RUN_SECONDS = 1
-LONGEST_TURN_WAIT = 10
 R = TypeVar("R", bound=Result)
-_drawing = threading.Lock()
 
 
 class Watch(Generic[R]):
@@ -56,7 +53,8 @@ class Watch(Generic[R]):
         """The same objects until a round arrives, so that what was worked out from them is kept."""
         records = self._visitor.stopped or {job.experiment.key: job.record() for job in self.jobs}
         if (rounds := {key: record.done for key, record in records.items()}) != self._rounds:
-            self._results, self._rounds = [with_looks(question, records) for question in self._questions], rounds
+            first, *others = self._questions
+            self._results, self._rounds = [with_looks(first, records), *(q.having(records) for q in others)], rounds
         return self._results
 
     def begun(self) -> bool:
@@ -80,16 +78,16 @@ class Watch(Generic[R]):
         deadline = time.monotonic() + seconds
         while not condition() and (left := deadline - time.monotonic()) > 0:
             if job := next((job for job in self.jobs if not job.ended), None):
-                job.finished.wait(min(left, seconds / 10))
+                with in_turn(False):
+                    job.finished.wait(min(left, seconds / 10))
             private_hooks.stop_if_overtaken()
 
     def wait_in_a_crowd(self) -> bool:
         """Whether there is a crowd."""
-        visitors = shared_scheduler().busy_visitors
-        if visitors > CROWD:
+        if crowd := shared_scheduler().crowd:
             each = SHORT_RUN_REDRAW_SECONDS if seconds_left(self.jobs) < SHORT_RUN_SECONDS else REDRAW_SECONDS
-            self.wait(self.ended, visitors * each)
-        return visitors > CROWD
+            self.wait(self.ended, crowd * each)
+        return bool(crowd)
 
 
 def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], None]) -> None:
@@ -125,7 +123,7 @@ def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], No
                 form.address.keep()
                 st.rerun()  # only a full run ends the polling
         slow = slow or watch.slow_to_begin()
-        with _in_turn():
+        with in_turn():
             try:
                 results = _checked(watch)
                 draw(Panel(form, Progress(results, bool(visitor.stopped), stop_or_resume, shortcut)), results)
@@ -155,17 +153,6 @@ def _checked(watch: Watch[R]) -> list[R]:
         if result.finished:
             result.require_scores()
     return results
-
-
-@contextmanager
-def _in_turn() -> Iterator[None]:
-    """Threads that draw at once spend half their time passing the interpreter around. Nobody waits for long."""
-    got_turn = _drawing.acquire(timeout=LONGEST_TURN_WAIT)
-    try:
-        yield
-    finally:
-        if got_turn:
-            _drawing.release()
 
 
 def _offer_retry(form: Form, visitor: Visitor, jobs: Sequence[Job]) -> None:

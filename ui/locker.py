@@ -51,6 +51,10 @@ class Locker:
         self._last_seen = time.monotonic()
         self._made: dict[str, tuple[Hashable, object]] = {}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self.arriving)
+
     def remember(self, slot: str, key: Hashable, make: Callable[[], T]) -> T:
         """A cache of one value a slot. Slots with equal keys share the value."""
         made = self._made  # if the locker is emptied meanwhile, the value goes with this dict
@@ -111,7 +115,7 @@ def find_locker(key: str) -> Locker | None:
 
 
 def any_files() -> bool:
-    return any(locker.files or locker.arriving for locker in list(_lockers.values()))
+    return not all(locker.is_empty for locker in list(_lockers.values()))
 
 
 def sweep() -> None:

@@ -137,13 +137,13 @@ class OwnTable:
     def _make(self, what: str, key: tuple[Hashable, ...], make: Callable[[], T], size: Callable[[], float] = int) -> T:
         """`size` gives the memory that `make` needs."""
 
-        def in_turn() -> T:
+        def within_budget() -> T:
             with ONE_FILE_AT_A_TIME, shared_budget().claim(size()):
                 return make()
 
         slot = f"pinned {what}" if self.pinned else what
         try:
-            return self._locker.remember(slot, (what, self.file, repr(self._reading), key), in_turn)
+            return self._locker.remember(slot, (what, self.file, repr(self._reading), key), within_budget)
         except Ambiguous as question:
             self._asked = question.option
             raise OpenQuestion(question.question) from None

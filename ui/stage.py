@@ -18,8 +18,8 @@ from .plot import OnPick
 from .scripts import send
 from .visitor import current_visitor
 
-# The debt, in seconds, up to which every frame is sent: by itself, and to a browser that has asked.
-MOST_DEBT = {False: 1, True: 2}
+# The packer's debt, in seconds, up to which every frame is sent.
+MOST_DEBT_UNASKED, MOST_DEBT_ASKED = 1, 2
 # A class opens the same few links, so their frames are packed once for all.
 _packer = Packer()
 
@@ -124,9 +124,9 @@ def _packed(panel: Panel, key: str, steps: Steps, i: int, asked: bool) -> str:
     rounds = tuple((record.experiment.key, record.done) for record in (*progress.records, *progress.checks))
     identity = key, steps.label, settings, rounds
     private = any(result.data.id == OWN_TABLE for result in progress.results)
-    busy = _packer.debt > MOST_DEBT[asked] or (not asked and shared_scheduler().crowded)
-    held_back = busy and not private and (identity, None) not in _packer
-    only = i if held_back or (progress.running and not asked) else None
+    busy = _packer.debt > MOST_DEBT_ASKED if asked else _packer.debt > MOST_DEBT_UNASKED or shared_scheduler().crowd
+    affordable = not busy or private or (identity, None) in _packer
+    only = None if affordable and (asked or not progress.running) else i
 
     def pack() -> str:
         return packed(steps, None if only is None else [only], PRESENTING_SCALE if form.presenting else 1)

@@ -41,9 +41,10 @@ def _look_at(experiment: Experiment) -> Experiment | None:
 def with_looks(question: R, records: Mapping[str, Record]) -> R:
     """The result so far. Where only a look is in, its values have their first round, and the others have none."""
     experiments, places, shown = list[Experiment](), list[int](), dict[str, Record]()
+    begun = {key for key, record in records.items() if record.done}
     for experiment in question.experiments:
         look, start = first_looks(question).get(experiment.key), len(places)
-        if look is None or _rounds(experiment, records) or not _rounds(look, records):
+        if look is None or experiment.key in begun or look.key not in begun:
             experiments.append(experiment)
             places += range(start, start + experiment.candidates)
             continue
@@ -56,7 +57,3 @@ def with_looks(question: R, records: Mapping[str, Record]) -> R:
     if not shown:
         return question.having(records)
     return question.having({**records, **shown}, (tuple(experiments), np.argsort(places)[question.grouping[1]]))
-
-
-def _rounds(experiment: Experiment, records: Mapping[str, Record]) -> int:
-    return records[experiment.key].done if experiment.key in records else 0

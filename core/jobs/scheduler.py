@@ -119,13 +119,11 @@ class Scheduler:
             self.registry.forget(visitor)
 
     @property
-    def busy_visitors(self) -> int:
+    def crowd(self) -> int:
+        """How many visitors are at work, or 0 if they are too few to be a crowd."""
         with self._lock:
-            return sum(not all(job.ended for job in jobs) for jobs in self.registry.watching.values())
-
-    @property
-    def crowded(self) -> bool:
-        return self.busy_visitors > CROWD
+            busy = sum(not all(job.ended for job in jobs) for jobs in self.registry.watching.values())
+        return busy if busy > CROWD else 0
 
     def close(self) -> None:
         with self._lock:
@@ -202,7 +200,7 @@ class Scheduler:
             self._work_changed.wait(0.1)
             return None
         job.refusals = 0
-        batch = job.next_batch(CROWDED_BATCH_SECONDS if self.crowded else 0)
+        batch = job.next_batch(CROWDED_BATCH_SECONDS if self.crowd else 0)
         run = RunningBatch(job, batch, job.seconds(batch), time.monotonic(), claim)
         job.served += run.estimate
         self._running.append(run)
