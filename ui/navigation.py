@@ -15,6 +15,7 @@ from core.words import entries, listed, say
 from .address import current_address
 from .display import remarks, subject
 from .form import Form
+from .private_hooks import forget_old_widgets
 from .room import room_tools
 from .scripts import component
 from .tab import tab_memory
@@ -98,3 +99,4 @@ def page(stem: str) -> Iterator[Form]:
         room_tools(form)
         if names := _subject(form):
             subject(names)
+    forget_old_widgets()

@@ -58,6 +58,19 @@ def empty_session(session: str, keep: str) -> None:
     runtime.media_file_mgr.remove_orphaned_files()
 
 
+def forget_old_widgets() -> None:
+    """For the end of a run. Streamlit would keep their options and callbacks for the life of the session.
+
+    A widget of the run before is still in the state, and so is kept for a browser that has not caught up.
+    """
+    context = get_script_run_ctx()
+    assert context is not None
+    state = context.session_state._state
+    widgets = state._new_widget_state
+    for id in widgets.widget_metadata.keys() - widgets.states.keys() - state._old_state.keys():
+        del widgets.widget_metadata[id]
+
+
 def stop_if_overtaken() -> None:
     """End this run if the visitor has started another. Streamlit checks for that whenever the state is read."""
     st.session_state.get("visitor")

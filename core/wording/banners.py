@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ..data.table import Table
 from ..diagnosis.contrast import contrast
@@ -74,7 +75,7 @@ def _only_memorises_more(result: Result, i: int, other: int) -> bool:
 def comparison_banner(result: Comparison) -> Banner:
     judgement, measure, best = judge(result), Measure(result, result.metric.higher_is_better), result.best_index
     chosen, yardstick = judgement.recommended, judgement.yardstick
-    close = [name for name in result.named(result.excess.within_noise) if name != result.names[best]]
+    lead, close = _lead(result)
     facts: dict[str, object] = {"best": result.names[best], "best_test": measure.test(best), "close": close}
     if not result.finished:
         label, case = "leading", "leads-some" if (waiting := result.named(result.rounds_done == 0)) else "leads"
@@ -87,11 +88,22 @@ def comparison_banner(result: Comparison) -> Banner:
     elif result.usable.sum() == 1:
         label = case = "one-model"
     else:
-        label, case = "recommended", "tied" if chosen != best else "close" if close else "clear"
+        label, case = "recommended", "tied" if chosen != best else lead
         facts |= {"chosen": result.names[chosen], "test": measure.test(chosen)}
     text = measure.say(f"verdicts.comparison.{case}", **facts)
     banner = Banner(say(f"verdicts.labels.{label}"), "good" if label == "recommended" else "neutral", text)
     return _with_caveats(banner, measure, best)
+
+
+def _lead(result: Comparison) -> tuple[str, list[str]]:
+    """How sure the best model's lead is, and the rivals that leave it in doubt."""
+    excess, rivals = result.excess, result.usable & (np.arange(len(result.names)) != result.best_index)
+    # Student's t, since a few rounds give only a rough standard error.
+    proven = excess.mean > stdtrit(result.done - 1, 0.975) * excess.standard_error
+    for lead, doubtful in (("close", rivals & excess.within_noise), ("likely", rivals & ~proven)):
+        if doubtful.any():
+            return lead, result.named(doubtful)
+    return "clear", []
 
 
 def learning_banner(curve: LearningCurve, scores: bool = False, caveats: bool = True) -> Banner:

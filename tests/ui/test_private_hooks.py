@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
+from streamlit.testing.v1 import AppTest
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from core.ingest.limits import MAX_BYTES
@@ -31,3 +32,21 @@ def test_a_server_option_can_be_set():
         assert (is_host_allowed("lab.test:80"), is_host_allowed("other.test")) == (True, False)
     finally:
         private_hooks.set_server_option("server.allowedHosts", before)
+
+
+def test_a_replaced_widget_is_remembered_for_one_run():
+    def page():
+        import streamlit as st
+
+        from ui import private_hooks
+
+        run = st.session_state["run"] = st.session_state.get("run", 0) + 1
+        st.button("Stays", key="stays")
+        st.slider("Replaced", key=f"slider{run}")
+        private_hooks.forget_old_widgets()
+
+    app = AppTest.from_function(page)
+    for _ in range(5):
+        app.run()
+    known = app._session_state._state._new_widget_state.widget_metadata
+    assert sorted(id.rpartition("-")[2] for id in known) == ["slider4", "slider5", "stays"]

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
 import core
 from core.wording.banners import comparison_banner, contrast_banner, learning_banner, value_banner
@@ -74,6 +75,18 @@ def test_an_unfinished_comparison_names_a_leader_and_claims_nothing_about_the_re
     assert (banner.label, banner.tone) == ("In the lead", "neutral")
     assert banner.text.startswith("k-nearest neighbours leads the models that have run")
     assert banner.text.endswith("There is no result yet for Support vector machine.")
+
+
+def test_a_lead_is_called_sure_only_where_a_paired_t_test_agrees():
+    endings = []
+    for seed in range(12):
+        result = core.compare(core.dataset("moons"), [("knn", {"n_neighbors": 9}), "svm"], rounds=6, seed=seed)
+        test, text = ttest_rel(*result.complete.errors().T), result.banner().text
+        if "tests best" in text:
+            unsure = "could be luck." if abs(test.statistic) <= 1 else "probable, but not certain."
+            endings.append("unlikely to be luck." if test.pvalue < 0.05 else unsure)
+            assert text.endswith(endings[-1])
+    assert {"unlikely to be luck.", "probable, but not certain."} <= set(endings)
 
 
 def test_one_round_recommends_nothing():
