@@ -51,8 +51,10 @@ def run_experiments(
     experiments: Iterable[Experiment], executor: Executor | None = None, n_jobs: int | None = None
 ) -> dict[str, Record]:
     recorders = [Recorder(experiment) for experiment in experiments]
-    # In the order of the rounds, so that the first batches say how long the rest will take.
-    batches = sorted((Batch(r, b) for r in recorders for b in r.experiment.batches()), key=lambda b: b.rounds.start)
+    # In the order of the rounds, so that the first batches say how long the rest will take. Within a round the
+    # longest go first, so that the workers end together.
+    longest_first = sorted(recorders, key=lambda recorder: -recorder.experiment.round_seconds)
+    batches = sorted((Batch(r, b) for r in longest_first for b in r.experiment.batches()), key=lambda b: b.rounds.start)
     work = {batch: batch.recorder.experiment.round_seconds * len(batch.rounds) for batch in batches}
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     # A little over the sum, which rounding could otherwise pass.

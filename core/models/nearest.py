@@ -1,5 +1,7 @@
-"""The nearest rows. Positive floats sort as their bits do, so with a row's number in the lowest bits of its distance,
-a plain sort gives the rows."""
+"""The nearest rows: in single precision, which is quicker, and again exactly where that leaves the order in doubt.
+
+Positive floats sort as their bits do. With a row's number in the lowest bits of its distance, a sort gives the rows.
+"""
 
 import numpy as np
 
@@ -7,8 +9,8 @@ from ..arrays import Array
 from .distances import SquaredDistances
 from .fitting import blocks
 
-# Single precision leaves more queries in doubt as k² × the cells of the table grows. Up to this, it still pays.
-FEW_DOUBTS = 2**21
+# Single precision leaves too many queries in doubt beyond this k² × cells, or with more rows along each column.
+MOST_WORK, MOST_ROWS_ALONG = 2**21, 400
 
 
 def nearest(X: Array, query: Array, k: int) -> Array:
@@ -17,7 +19,8 @@ def nearest(X: Array, query: Array, k: int) -> Array:
     Rounds shuffle their rows, so ties fall at random, yet in the same way for every k.
     """
     distances = SquaredDistances(X)
-    if k == len(X) or k**2 * X.size > FEW_DOUBTS or distances.to_centre.max() > 1e30:
+    crowded = k**2 * X.size > MOST_WORK or len(X) ** (1 / X.shape[1]) > MOST_ROWS_ALONG
+    if crowded or k == len(X) or distances.to_centre.max() > 1e30:
         return _exactly(distances, query, k)
     with np.errstate(all="ignore"):  # a query that overflows is in doubt
         found, in_doubt = _roughly(distances, query, k)
@@ -40,7 +43,7 @@ def _exactly(distances: SquaredDistances, query: Array, k: int) -> Array:
 
 
 def _roughly(distances: SquaredDistances, query: Array, k: int) -> tuple[Array, Array]:
-    """In single precision, which is twice as fast. Also returns the queries whose order rounding may have changed."""
+    """Also returns the queries whose order rounding may have changed."""
     factors, terms = (part.astype(np.float32, order="C") for part in (distances.factors(query), distances.terms))
     rows, keys = np.arange(terms.shape[1], dtype=np.int32), np.empty((k + 1, len(query)), np.int32)
     mask = (1 << (len(rows) - 1).bit_length()) - 1
