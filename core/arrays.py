@@ -1,7 +1,8 @@
-"""The array type, and the form that predictions take everywhere."""
+"""The array type, samples of rows, and the form that predictions take everywhere."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +10,18 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Task = Literal["classification", "regression"]
+
+
+@lru_cache(maxsize=32)
+def scattered(count: int, most: int) -> Array:
+    """Up to `most` rising positions below `count`, one from each equal stretch. They are the same every time.
+
+    Every n-th row would not do: where classes take turns, or rows go by the hour, those would all be alike.
+    """
+    edges = np.arange(min(count, most) + 1) * count // max(min(count, most), 1)
+    positions = np.random.default_rng(0).integers(edges[:-1], edges[1:])
+    positions.flags.writeable = False
+    return positions
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from core.data.table import OWN_TABLE
 from core.words import say
 
 from .display import remarks
-from .form import Form
+from .form import Form, as_text
 
 
 def only_this_computer(url: str) -> bool:
@@ -47,16 +47,20 @@ def shared_query(settings: Mapping[str, str], homework: bool) -> str:
 
 
 def _share(form: Form) -> None:
-    has_verdict = "verdict" in form.named
-    homework = has_verdict and st.toggle(say("frame.room.homework"), form.homework, on_change=form.address.keep)
+    # A widget forgets its value once the popover closes.
+    homework = "verdict" in form.named and form.address.values.get("_homework", as_text(form.homework)) == "1"
     link = f"{st.context.url}?{shared_query(form.address.published, homework)}".rstrip("?")
-    if only_this_computer(link):
-        remarks([say("frame.room.only-here")], "notice")
-    if form.used.get("dataset") == OWN_TABLE:
-        remarks([say("frame.room.needs-file")], "notice")
-    try:
-        picture = segno.make_qr(link, error="L").png_data_uri(scale=8, border=4)
-        st.html(f'<img class="lab-qr" alt="{say("frame.room.code")}" src="{picture}">')
-    except segno.DataOverflowError:
-        remarks([say("frame.room.too-long")])
-    st.code(link, language=None, wrap_lines=True, width=380)
+    with st.container(horizontal=True):
+        try:
+            picture = segno.make_qr(link, error="L").png_data_uri(scale=8, border=4)
+            st.html(f'<img class="lab-qr" alt="{say("frame.room.code")}" src="{picture}">', width="content")
+        except segno.DataOverflowError:
+            remarks([say("frame.room.too-long")])
+        with st.container(width=240):
+            if "verdict" in form.named:
+                form.show(st.toggle, "_homework", homework, say("frame.room.homework"))
+            if only_this_computer(link):
+                remarks([say("frame.room.only-here")], "notice")
+            if form.used.get("dataset") == OWN_TABLE:
+                remarks([say("frame.room.needs-file")], "notice")
+            st.code(link, language=None, wrap_lines=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, scattered
 from ..data.base import Dataset
 from ..data.grid import Grid, grid_for
 from ..experiments.result import Result
@@ -47,7 +47,7 @@ from .style import (
 )
 
 ABOUT = say("plots.fit.about")
-SHOWN_TEST_ROWS = 120
+SHOWN_TEST_ROWS = 100
 # On each side of predicted against actual. Every dot moves at every step, and more would not keep up with a hand.
 MOVING_ROWS = 200
 SHORT_CLASS_LIST = 10
@@ -156,7 +156,7 @@ def training_dots(data: Dataset, picture: Snapshot) -> PlotlyDict:
 
 
 def _test_dots(data: Dataset, picture: Snapshot) -> PlotlyDict:
-    rows, marker = picture.test[:: 1 + len(picture.test) // SHOWN_TEST_ROWS], {"color": faded(TEST, 0.45), "size": 5}
+    rows, marker = picture.test[scattered(len(picture.test), SHOWN_TEST_ROWS)], {"color": faded(TEST, 0.45), "size": 5}
     return dots(coordinates(rows.X, data.features)[0], rows.y, marker, say("plots.fit.test-rows"))
 
 
@@ -239,7 +239,7 @@ def _predicted_against_actual(data: Dataset, picture: Snapshot) -> PlotlyDict:
         (rows.test.y, picture.on_test, TEST, "x2"),
     )
     for all_actual, all_predicted, colour, x_axis in sides:
-        some = np.linspace(0, len(all_actual), min(len(all_actual), MOVING_ROWS), endpoint=False).astype(int)
+        some = scattered(len(all_actual), MOVING_ROWS)
         actual, predicted = all_actual[some], all_predicted[some]
         off = (predicted < span[0]) | (predicted > span[1])
         symbols = np.where(off, np.where(predicted > span[1], "triangle-up", "triangle-down"), "circle").tolist()

@@ -20,16 +20,16 @@ ABOUT_RATIO = say("plots.ratio.about")
 def ratio_chart(sweep: Sweep, *, gap: bool = False, pinned: Sweep | None = None) -> Chart:
     x_axis, kind = sweep_axis(sweep, pinned), "gap" if gap else "ratio"
     metric, neutral, measure = sweep.metric, 0 if gap else 1, say(f"plots.{kind}.name")
-    lines = [(sweep, INK, "solid", say("plots.ratio.this-run") if pinned else None)]
-    lines += [(pinned, NOISE, "dot", say("plots.pinned"))] if pinned else []
+    # The formula has the legend's place, and the chart of errors says what a dotted line is.
+    lines = [(sweep, INK, "solid"), *([(pinned, NOISE, "dot")] if pinned else [])]
     low, high = (_gap_span if gap else ratio_span)([result for result, *_ in lines])
     traces: list[PlotlyDict] = []
-    for result, colour, dash, name in lines:
+    for result, colour, dash in lines:
         order = np.argsort(x := x_axis.places(result.places))
         x, y = x[order], (result.gap if gap else result.ratio)[order]
         tips = [f"{text(capital(result.names[i]))}<br>{measure} {number(v)}" for i, v in zip(order, y, strict=True)]
         looks = {"mode": "lines+markers", "marker": {"size": 6 if len(x) <= 25 else 4}}
-        traces.append(line(x, np.minimum(y, 1e6 * high), colour, name, 2.5, dash, tips, **looks))
+        traces.append(line(x, np.minimum(y, 1e6 * high), colour, None, 2.5, dash, tips, **looks))
         traces += off_scale(x, y > high, high, tips, colour)
     words = label(
         say("plots.ratio.none"), 1, neutral, xref="paper", xanchor="right", yanchor="top" if gap else "bottom"

@@ -42,6 +42,8 @@ class Observation:
     remedy: Remedy | None = None
     # It makes the verdict untrustworthy, and so belongs beside it.
     undoes_verdict: bool = False
+    # The rounds leave room for luck, and its title says so.
+    unsure: bool = False
 
 
 Rule = Callable[[Any, int], Iterator[Observation]]
@@ -114,9 +116,8 @@ def _poor_fit(result: Result, i: int) -> Iterator[Observation]:
     else:
         facts |= {"other": result.names[yardstick.position], "better": result.names[judgement.recommended]}
         remedy = Remedy("value", judgement.recommended)
-    yield Observation(
-        verdict.value, "training" if verdict == Verdict.UNDERFIT else "gap" if wider_gap else "variance", facts, remedy
-    )
+    case = "training" if verdict == Verdict.UNDERFIT else "gap" if wider_gap else "variance"
+    yield Observation(verdict.value, case, facts, remedy, unsure=yardstick.excess.may_be_luck[i])
 
 
 @rule("comparison")
@@ -135,7 +136,8 @@ def _behind_the_best(result: Result, i: int) -> Iterator[Observation]:
             "test": Error(errors[j]),
             "train": Error(result.metric.error(result.train)[j]),
         }
-        yield Observation(id, "model", facts | {"other": other, "other_test": Error(yardstick.test)})
+        facts |= {"other": other, "other_test": Error(yardstick.test)}
+        yield Observation(id, "model", facts, unsure=not yardstick.excess.proven[j])
 
 
 @rule(may_undo=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from ..arrays import Array
 from . import statistics
@@ -24,6 +25,7 @@ class Excess:
     standard_error: Array
     yardstick: float
     nothing: float
+    rounds: Array
 
     def under(self, share: float) -> Array:
         return self.mean <= share * self.yardstick + self.nothing
@@ -32,6 +34,16 @@ class Excess:
     def within_noise(self) -> Array:
         """The rounds cannot tell the two apart."""
         return self.mean <= self.standard_error + self.nothing
+
+    @property
+    def proven(self) -> Array:
+        """By a t-test at 5%, which allows for the rough standard error of a few rounds."""
+        return self.mean > stdtrit(self.rounds - 1, 0.975) * self.standard_error + self.nothing
+
+    @property
+    def may_be_luck(self) -> Array:
+        """Nobody takes twice the error for luck, even where a wild round has blown up the standard error."""
+        return self.within_noise & self.under(1)
 
     @property
     def tied(self) -> Array:
@@ -46,8 +58,9 @@ def excess(errors: Array, yardstick: Array, constant: Array, overlap: float) -> 
     """`yardstick` and `constant` are errors by round."""
     level = float(statistics.mean(yardstick))
     # One wild round makes a standard error as large as the mean that it spoils. The shares bound what that excuses.
-    noise = statistics.standard_error(errors - yardstick[:, None], overlap)
-    return Excess(statistics.mean(errors) - level, noise, level, NOTHING * np.nan_to_num(statistics.mean(constant)))
+    noise = statistics.standard_error(paired := errors - yardstick[:, None], overlap)
+    nothing = NOTHING * np.nan_to_num(statistics.mean(constant))
+    return Excess(statistics.mean(errors) - level, noise, level, nothing, statistics.count(paired))
 
 
 def chosen_by_other_rounds(test: Array, constant: Array) -> Array:

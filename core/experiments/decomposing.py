@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, Predictions
+from ..arrays import Array, Predictions, scattered
 from ..data.base import Rows
 from ..decomposition import Parts
 from .experiment import Experiment
@@ -24,10 +24,10 @@ class Measurement:
     figures: dict[str, Array] | None = None
 
 
-def watch_stride(plan: RoundPlan) -> int:
-    """Every so many rows are watched. With few rounds, few of a table's are tested twice, so it takes more."""
+def watched_rows(plan: RoundPlan) -> Array:
+    """Those whose spread is kept. With few rounds, few of a table's are tested twice, so it takes more."""
     rows = len(plan.data.reference_rows[1])
-    return -(-rows // max(2000, 30_000 // plan.rounds)) if plan.profile.of_table else 1
+    return scattered(rows, max(2000, 30_000 // plan.rounds) if plan.profile.of_table else rows)
 
 
 class Decomposition(ABC):
@@ -35,8 +35,8 @@ class Decomposition(ABC):
 
     def __init__(self, experiment: Experiment) -> None:
         plan = experiment.plan
-        self.experiment, self.stride, classes = experiment, watch_stride(plan), len(plan.data.classes)
-        points = len(plan.data.reference_rows[1][:: self.stride])
+        self.experiment, self.watched, classes = experiment, watched_rows(plan), len(plan.data.classes)
+        points = len(self.watched)
         self.counts: Array = np.zeros((experiment.candidates, points), np.int32)
         self.votes: Array = np.zeros((experiment.candidates, classes, points), np.int32)
         self.mean, self._squares = np.zeros((2, experiment.candidates, 0 if classes else points))

@@ -15,7 +15,7 @@ from ..data.base import Rows
 from ..data.splitting import held_out
 from ..decomposition import Parts, disagreement, hidden_by_overlap, variance_of_votes, without_truth
 from . import statistics
-from .decomposing import Decomposition, Measurement, watch_stride
+from .decomposing import Decomposition, Measurement, watched_rows
 from .experiment import Experiment
 from .plan import model_seed
 
@@ -30,7 +30,7 @@ class FromTable(Decomposition):
 
     @staticmethod
     def measure(experiment: Experiment, number: int, train: Rows, test: Rows, predicted: Predictions) -> Measurement:
-        plan, watched = experiment.plan, test.positions % watch_stride(experiment.plan) == 0
+        plan, watched = experiment.plan, np.isin(test.positions, watched_rows(experiment.plan))
         fits = predicted.values[:, None] if plan.splitter.pool else predicted.values[:, None][:, :0]
         if not plan.has_halves(number) or not _divisible(train):
             return Measurement(test.positions[watched], fits[:, :, watched])
@@ -71,7 +71,7 @@ class FromTable(Decomposition):
     def add(self, measurements: Sequence[Measurement], usable: Array) -> None:
         for measurement, sound in zip(measurements, usable, strict=True):
             if self.experiment.plan.splitter.pool:
-                self.count(measurement.positions // self.stride, measurement.fits[:, 0], sound)
+                self.count(self.watched.searchsorted(measurement.positions), measurement.fits[:, 0], sound)
             for name, values in (measurement.figures or {}).items():
                 self._figures[name].append(values)
 
@@ -104,7 +104,7 @@ class FromTable(Decomposition):
         by_row = variance_of_votes(self.votes) if self.votes.size else self.sample_variance
         weights = self.counts * (self.counts > 1)
         if (given := getattr(self.experiment.plan.data, "weights", None)) is not None:
-            weights = weights * given[:: self.stride]
+            weights = weights * given[self.watched]
         total = weights.sum(axis=1)
         return np.divide((by_row * weights).sum(axis=1), total, out=np.full(len(total), np.nan), where=total > 0)
 

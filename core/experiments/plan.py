@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from ..arrays import Array, Predictions, Truth
+from ..arrays import Array, Predictions, Truth, scattered
 from ..data.base import Dataset, Rows
 from ..data.encoding import Encoder, encoded_width
 from ..data.splitters import CV, Splitter, splitter_for
@@ -116,7 +116,7 @@ class RoundPlan:
 def _input_variance(data: Dataset) -> Callable[[bool], float]:
     """With scaling or without. A page makes several plans for the same data."""
     X, features = data.reference_rows[0], data.features
-    some = X[:: 1 + X.size // 20_000]
+    some = X[scattered(len(X), 2 + 20_000 // X.shape[1])]
     return cache(lambda scale: float(Encoder(some, features, scale)(some).var()) or 1)
 
 

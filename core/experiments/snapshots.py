@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Predictions
+from ..arrays import Array, Predictions, scattered
 from ..data.base import Rows
 from ..data.grid import grid_for
 from ..metrics import Scored
-from .decomposing import Measurement, watch_stride
+from .decomposing import Measurement, watched_rows
 from .experiment import Experiment
 from .inside import Inside
 from .plan import RoundPlan
@@ -68,11 +68,11 @@ def snapshot(
     measurement: Measurement,
 ) -> Snapshot:
     classes = len(plan.data.classes)
-    trained = np.linspace(0, len(train), min(len(train), MOST_TRAINING_ROWS), endpoint=False).astype(int)
+    trained = scattered(len(train), MOST_TRAINING_ROWS)
     # The same rows are shown in every round, so that their predictions can be compared.
     watched = np.flatnonzero(np.isin(test.positions, measurement.positions))
-    every = watch_stride(plan)
-    shown = measurement.positions // every % -(-len(plan.data.reference_rows[1]) // (MOST_ROWS * every)) == 0
+    pool = watched_rows(plan)
+    shown = np.isin(measurement.positions, pool[scattered(len(pool), MOST_ROWS)])
     sides = Scored(on_train, train.y, classes), Scored(on_test, test.y, classes)
     return Snapshot(
         train[trained],

@@ -55,13 +55,16 @@ def report(
     found = [say("report.finding", title=f.title, evidence=f.evidence, next_step=f.next_step) for f in findings]
     settings = [*settings_of(results), *(_choice(first) if verdict else [])]
     versions = [("Overfit Lab", VERSION), ("Python", platform.python_version())]
+    # The findings do not follow a sweep's slider, so their heading says where it stood.
+    name = first.names[first.along[staged.start]] if staged and findings and isinstance(first, Sweep) else ""
     sections = {
-        "findings": _list([*found, *notes]),
+        "findings-at" if name else "findings": _list([*found, *notes]),
         "numbers": _numbers(results, bool(verdict)),
         "settings": _table(settings) + _list(first.data.notes),
         "versions": _table([*versions, *((name, metadata.version(name)) for name in LIBRARIES)]),
     }
-    text = "".join(f"<h2>{say(f'report.headings.{id}')}</h2>{body}" for id, body in sections.items() if body)
+    headings = {id: escape(say(f"report.headings.{id}", name=name)) for id in sections}
+    text = "".join(f"<h2>{headings[id]}</h2>{body}" for id, body in sections.items() if body)
     calls = [[packed(steps), steps.values[steps.start], steps.layout] for steps in stages]
     drawing = f"for (const call of {_in_script(calls)}) await standAlone(document.querySelector('#stages'), ...call);"
     return f"""<!doctype html>

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..data.grid import PLANE_POINTS
-from ..experiments.decomposing import watch_stride
+from ..experiments.decomposing import watched_rows
 from ..experiments.experiment import Experiment
 from ..experiments.snapshots import MOST_ROWS, MOST_TRAINING_ROWS
 from ..models.model import Params
@@ -110,7 +110,7 @@ def record_bytes(experiment: Experiment) -> float:
     """What the server keeps of all the rounds."""
     plan, classes = experiment.plan, len(experiment.plan.data.classes)
     rows = len(plan.data.reference_rows[1])
-    spread = rows // watch_stride(plan) * (4 + 4 * classes if classes else 4 + 2 * FLOAT)
+    spread = len(watched_rows(plan)) * (4 + 4 * classes if classes else 4 + 2 * FLOAT)
     shown = min(rows, MOST_TRAINING_ROWS + MOST_ROWS)
     predictions = (2 * shown + _grid(experiment)) * (1 if classes else FLOAT)
     snapshot = experiment.candidates * predictions + FLOAT * shown * (len(plan.data.features) + 2)

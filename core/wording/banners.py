@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtrit
 
 from ..data.table import Table
 from ..diagnosis.contrast import contrast
@@ -47,6 +46,8 @@ def value_banner(result: Result, i: int, scores: bool = False) -> Banner:
     facts = {"name": result.label(i), "test": measure.test(i), "other": other, "other_test": Error(yardstick.test)}
     if verdict is None:
         case = "failed" if result.rounds_done[i] else "waiting"
+    elif verdict in (Verdict.UNDERFIT, Verdict.OVERFIT) and yardstick.excess.may_be_luck[i]:
+        case = f"seems-{verdict}"
     elif verdict != Verdict.GOOD:
         case = verdict.value
     elif result.alone or len(result.contenders) == 1:
@@ -98,9 +99,7 @@ def comparison_banner(result: Comparison) -> Banner:
 def _lead(result: Comparison) -> tuple[str, list[str]]:
     """How sure the best model's lead is, and the rivals that leave it in doubt."""
     excess, rivals = result.excess, result.usable & (np.arange(len(result.names)) != result.best_index)
-    # Student's t, since a few rounds give only a rough standard error.
-    proven = excess.mean > stdtrit(result.done - 1, 0.975) * excess.standard_error
-    for lead, doubtful in (("close", rivals & excess.within_noise), ("likely", rivals & ~proven)):
+    for lead, doubtful in (("close", rivals & excess.within_noise), ("likely", rivals & ~excess.proven)):
         if doubtful.any():
             return lead, result.named(doubtful)
     return "clear", []

@@ -24,7 +24,6 @@ def findings(result: Result, inspected: int | None = None, scores: bool = False)
 
 
 def worded(seen: Observation, measure: Measure) -> Finding:
-    title, evidence, next_step = (
-        measure.say(f"findings.{seen.id}.{seen.case}.{part}", **seen.facts) for part in ("title", "evidence", "next")
-    )
+    parts = "unsure" if seen.unsure else f"{seen.case}.title", f"{seen.case}.evidence", f"{seen.case}.next"
+    title, evidence, next_step = (measure.say(f"findings.{seen.id}.{part}", **seen.facts) for part in parts)
     return Finding(seen.id, title, evidence, next_step, seen.remedy)

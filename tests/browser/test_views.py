@@ -119,6 +119,13 @@ def test_presentation_fits_each_page_with_its_controls_and_shares_the_ordinary_p
     expect(tab.page.get_by_test_id("stCode")).to_have_text(ordinary)
     tab.page.get_by_text("Homework: hide the verdict").click()
     expect(tab.page.get_by_test_id("stCode")).to_have_text(f"{ordinary}&verdict=hide")
+    expect(tab.page.get_by_alt_text("QR code of the link")).to_be_in_viewport(ratio=1)
+    tab.page.keyboard.press("Escape")
+    tab.press("Exit")
+    expect(tab.page.get_by_test_id("stSidebar")).to_be_visible()
+    tab.press("Share")
+    expect(tab.page.get_by_test_id("stCode")).to_have_text(f"{ordinary}&verdict=hide")
+    expect(tab.page.get_by_test_id("stCode")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_dark_phone_names_the_experiment_and_keeps_the_chart_in_view_beside_the_settings(visit):

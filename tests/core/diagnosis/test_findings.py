@@ -3,6 +3,8 @@ import pytest
 
 import core
 from core.diagnosis.findings import wider_range
+from core.diagnosis.verdicts import judge
+from core.wording.banners import value_banner
 from core.wording.findings import findings
 from tests.samples import blobs, table_of
 
@@ -23,6 +25,21 @@ def test_underfit_and_overfit_follow_the_inspected_value():
     assert [list(found(result, i)) for i in range(3)] == [["overfit"], [], ["underfit"]]
     assert found(result, 0)["overfit"].next_step == "A better choice is k = 15."
     assert f"1.000 on training rows, but {result.test[0]:.3f} on test rows" in found(result, 0)["overfit"].evidence
+
+
+def test_a_verdict_that_could_be_luck_says_so_but_not_after_a_wild_round():
+    small = core.sweep(core.dataset("iris"), "tree", "max_depth", range(1, 9)).complete
+    wild = core.sweep(table_of(X[:50, :1], X[:50, 0] + X[:50, 1] / 4), "polynomial", "degree", [1, 15]).complete
+    hedged = []
+    for result in (small, wild):
+        for i in (i for i, verdict in enumerate(judge(result).verdicts) if verdict != "good"):
+            behind = result.errors()[:, i] - result.errors()[:, result.best_index]
+            noise = behind.std(ddof=1) * np.sqrt(1 / 30 + 0.3 / 0.7)
+            hedged.append(result is small and behind.mean() <= noise)
+            assert ("could be luck" in value_banner(result, i).text) == hedged[-1]
+            assert any("seems to" in finding.title for finding in found(result, i).values()) == hedged[-1]
+    assert set(hedged) == {True, False}
+    assert wild.excess.within_noise.all()
 
 
 def test_a_comparison_blames_the_right_part_and_spares_the_best():
