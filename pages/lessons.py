@@ -72,7 +72,7 @@ def predicting(form: Form, lesson: Lesson, guess: str) -> None:
             remarks([say(f"lesson-{lesson.id}.intro")], "prose")
         with st.container(key="lesson-picture"):
             # The first experiment runs while the student thinks.
-            live(form, lesson.scenes[0].specs, partial(draw_opening, lesson))
+            live(form, lesson.scenes[0].specs, partial(draw_opening, lesson), lesson.can_draw)
         with st.container(key="lesson-answer"):
             prediction(form, lesson.prediction, guess)
 
@@ -87,7 +87,7 @@ def experimenting(form: Form, lesson: Lesson, scene: Scene, controls: LessonCont
             controls.draw(scene.controls)
         picture, why = st.container(key="lesson-picture"), st.container(key="lesson-why").empty()
         with picture:
-            live(form, scene.specs, partial(draw_scene, lesson, scene, why))
+            live(form, scene.specs, partial(draw_scene, lesson, scene, why), lesson.can_draw)
 
 
 def checking(form: Form, lesson: Lesson) -> None:

@@ -90,8 +90,16 @@ class Watch(Generic[R]):
         return bool(crowd)
 
 
-def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], None]) -> None:
-    """Run the questions, and call `draw` with their results so far until they end."""
+def live(
+    form: Form,
+    questions: Sequence[R],
+    draw: Callable[[Panel, list[R]], None],
+    enough: Callable[[list[R]], bool] = lambda results: True,
+) -> None:
+    """Run the questions, and call `draw` with their results so far until they end.
+
+    `enough` is for a page that needs more for its first picture than one candidate's first round.
+    """
     form.show_notices()
     visitor = current_visitor()
     if not may_run(form, visitor, _in_order(questions, questions)):
@@ -99,9 +107,13 @@ def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], No
     if not {experiment.key for question in questions for experiment in question.experiments} <= set(visitor.stopped):
         visitor.stopped = {}
     watch = Watch(visitor, questions)
+
+    def has_picture() -> bool:
+        return watch.ended() or (watch.begun() and enough(watch.results()))
+
     watch.wait(watch.ended, WAIT_FOR_ALL)
     crowded = watch.wait_in_a_crowd()
-    watch.wait(watch.begun, WAIT_FOR_FIRST - WAIT_FOR_ALL)
+    watch.wait(has_picture, WAIT_FOR_FIRST - WAIT_FOR_ALL)
     polling, first_call, slow = not watch.ended(), True, False
 
     def stop_or_resume() -> None:
@@ -118,7 +130,7 @@ def live(form: Form, questions: Sequence[R], draw: Callable[[Panel, list[R]], No
         nonlocal first_call, slow
         if polling and not first_call:
             watch.wait_in_a_crowd()
-            watch.wait(watch.begun, POLL_SECONDS / 2)
+            watch.wait(has_picture, POLL_SECONDS / 2)
             if watch.ended():
                 form.address.keep()
                 st.rerun()  # only a full run ends the polling
