@@ -1,8 +1,10 @@
 """Whether a result beats always giving the same answer."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr, stdtrit
 
 from ..experiments import statistics
 from ..experiments.result import Result
@@ -13,6 +15,8 @@ HONEST, PICKED = 2, 3
 # With fewer rounds than these, a standard error is a rough guess, and only a clear case is decided either way.
 STEADY_ROUNDS = 5
 ROUNDS_TO_DENY = 3
+# With fewer than these, a signal is sure only by Student's t. Else one table of pure noise in ten would show one.
+AMPLE_ROUNDS = 10
 
 
 class Signal(IntEnum):
@@ -21,19 +25,44 @@ class Signal(IntEnum):
     FOUND = 2
 
 
+class _Test(NamedTuple):
+    rounds: int
+    score: float
+    margin: float
+
+    @property
+    def passed(self) -> bool:
+        return self.rounds > 1 and self.score > self.margin * (1 if self.rounds >= STEADY_ROUNDS else 2)
+
+
 @once_each
+def _tests(result: Result) -> list[_Test]:
+    """The first is of the best candidate."""
+    judge, gains = result.metric.judge, result.gains[:, result.contenders]
+    best = gains[:, np.nan_to_num(statistics.mean(gains), nan=-np.inf).argmax()]
+    tests = [(best, PICKED), (result.constant_errors(judge) - result.errors_after_choosing(judge), HONEST)]
+    if statistics.count(best) < STEADY_ROUNDS:
+        tests.append((statistics.mean(gains.T), HONEST))  # the average candidate has less luck in it than any one
+    return [
+        _Test(int(statistics.count(gain)), float(statistics.standard_score(gain, result.plan.overlap)), margin)
+        for gain, margin in tests
+    ]
+
+
 def signal_in(result: Result) -> Signal:
     if not result.usable.any():
         return Signal.UNKNOWN
-    judge, gains = result.metric.judge, result.gains[:, result.contenders]
-    best = gains[:, np.nan_to_num(statistics.mean(gains), nan=-np.inf).argmax()]
-    chosen = result.constant_errors(judge) - result.errors_after_choosing(judge)
-    rounds, score = statistics.count(best), statistics.standard_score(best, result.plan.overlap)
-    tests = [(best, PICKED), (chosen, HONEST)]
-    if rounds < STEADY_ROUNDS:
-        tests.append((statistics.mean(gains.T), HONEST))  # the average candidate has less luck in it than any one
-    for gain, margin in tests:
-        needed = margin if statistics.count(gain) >= STEADY_ROUNDS else 2 * margin
-        if statistics.count(gain) > 1 and statistics.standard_score(gain, result.plan.overlap) > needed:
-            return Signal.FOUND
+    if any(test.passed for test in _tests(result)):
+        return Signal.FOUND
+    rounds, score, _ = _tests(result)[0]
     return Signal.UNKNOWN if rounds < ROUNDS_TO_DENY or (rounds < STEADY_ROUNDS and score > 1) else Signal.NONE
+
+
+def is_sure(result: Result) -> bool:
+    """Whether it finds a signal that needs no other run to back it."""
+    if signal_in(result) != Signal.FOUND:
+        return False
+    tests = _tests(result)
+    return not STEADY_ROUNDS <= tests[0].rounds < AMPLE_ROUNDS or any(
+        test.score > stdtrit(test.rounds - 1, ndtr(test.margin)) for test in tests
+    )

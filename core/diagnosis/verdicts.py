@@ -13,7 +13,7 @@ from ..experiments.result import Result
 from ..memo import once_each
 from ..models.configured import ConfiguredModel
 from .references import references
-from .signal import Signal, signal_in
+from .signal import Signal, is_sure, signal_in
 
 # Variance alone makes a candidate overfit if it is this much of the excess, as in a forest of one tree.
 MOSTLY = 0.8
@@ -65,7 +65,8 @@ def judge(result: Result) -> Judgement:
     own_signal = signal_in(result)
     same, others = (_best_of(result, [s for s in group if signal_in(s) == Signal.FOUND]) for group in found)
     signal = Signal.FOUND if same or others else own_signal
-    if signal == Signal.NONE and not settled:
+    faint = signal == Signal.FOUND and not any(map(is_sure, (result, *found.all)))
+    if faint or (signal == Signal.NONE and not settled):
         signal = Signal.UNKNOWN
 
     def wins(rival: Yardstick | None) -> bool:

@@ -1,5 +1,6 @@
 """Verdicts hold against their own evidence in every sweep, and against a known truth."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -66,3 +67,11 @@ def test_judgement_and_variance_hold_on_known_distributions():
 def test_a_plain_signal_is_found_in_thirty_rows_and_noise_seldom_passes_for_one():
     assert no_signal_share(PLAIN, [30], tables=3, seed=0) == 0
     assert no_signal_share(NOISE, [60], tables=9, seed=0) > 0.93
+
+
+def test_five_rounds_seldom_find_a_signal_in_pure_noise():
+    rng, noise = np.random.default_rng(0), replace(NOISE[1], rows=60)
+    results = [core.sweep(noise.table(rng), "tree", "max_depth", rounds=5) for _ in range(80)]
+    verdicts = Counter(result.verdicts[0] for result in results)
+    assert verdicts["no-signal"] + verdicts["too-early"] >= 76
+    assert verdicts["no-signal"] >= 68
