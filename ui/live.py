@@ -32,6 +32,9 @@ LONG_WAIT = 2
 # since it would be drawn twice in a moment.
 REDRAW_SECONDS, SHORT_RUN_REDRAW_SECONDS = 0.04, 0.15
 SHORT_RUN_SECONDS = 1
+# Once every point is drawn, a round changes little, and on a laptop the browser's redraws slow the fits. So a picture
+# then stands for this share of the run's age, up to so many seconds.
+HELD_SHARE, LONGEST_HELD = 0.5, 1.5
 R = TypeVar("R", bound=Result)
 
 
@@ -42,6 +45,7 @@ class Watch(Generic[R]):
         self._visitor, self._questions, self._started = visitor, questions, time.monotonic()
         self._results, self._rounds = list(questions), dict[str, int]()
         self._checked: list[Job] = []
+        self._held_until = 0.0
         self._looks = first_looks(questions[0]).values()
         self.jobs = self._ask()
 
@@ -51,11 +55,23 @@ class Watch(Generic[R]):
 
     def results(self) -> list[R]:
         """The same objects until a round arrives, so that what was worked out from them is kept."""
+        now = time.monotonic()
+        if now < self._held_until and not all(job.ended for job in self.jobs):
+            return self._results
         records = self._visitor.stopped or {job.experiment.key: job.record() for job in self.jobs}
         if (rounds := {key: record.done for key, record in records.items()}) != self._rounds:
             first, *others = self._questions
             self._results, self._rounds = [with_looks(first, records), *(q.having(records) for q in others)], rounds
+            self._held_until = now + min(HELD_SHARE * (now - self._started), LONGEST_HELD) * self._all_points_in
         return self._results
+
+    @property
+    def _all_points_in(self) -> bool:
+        return bool(self._rounds) and all(self._rounds.values())
+
+    @property
+    def _nearly_done(self) -> bool:
+        return seconds_left(self.jobs) < SHORT_RUN_SECONDS
 
     def begun(self) -> bool:
         """Whether each question has something to draw."""
@@ -82,10 +98,15 @@ class Watch(Generic[R]):
                     job.finished.wait(min(left, seconds / 10))
             private_hooks.stop_if_overtaken()
 
+    def wait_if_nearly_done(self) -> None:
+        """One more picture would only put off the last."""
+        if self._all_points_in and self._nearly_done:
+            self.wait(self.ended, POLL_SECONDS)
+
     def wait_in_a_crowd(self) -> bool:
         """Whether there is a crowd."""
         if crowd := shared_scheduler().crowd:
-            each = SHORT_RUN_REDRAW_SECONDS if seconds_left(self.jobs) < SHORT_RUN_SECONDS else REDRAW_SECONDS
+            each = SHORT_RUN_REDRAW_SECONDS if self._nearly_done else REDRAW_SECONDS
             self.wait(self.ended, crowd * each)
         return bool(crowd)
 
@@ -130,6 +151,7 @@ def live(
         nonlocal first_call, slow
         if polling and not first_call:
             watch.wait_in_a_crowd()
+            watch.wait_if_nearly_done()
             watch.wait(has_picture, POLL_SECONDS / 2)
             if watch.ended():
                 form.address.keep()

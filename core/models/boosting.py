@@ -1,7 +1,6 @@
 """Boosting, read after every stage."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -61,12 +60,11 @@ def by_stages(model: Boosting, stages: Sequence[int], problem: FitData) -> Predi
 
 def _newton_steps(leaves: Array, residuals: Array, target: Array, classes: int) -> Array:
     """By node: the change in log odds that suits the rows in that leaf."""
-    order, chance = leaves.argsort(kind="stable"), target - residuals
-    terms = np.array([residuals, chance * (1 - chance)]).take(order, axis=1)
-    ends = np.bincount(leaves).cumsum().tolist()
-    steps, share = np.zeros(len(ends)), (classes - 1) / classes if classes > 2 else 1
-    for leaf, (start, end) in enumerate(pairwise([0, *ends])):
-        if end > start:
-            slope, curvature = (total / (end - start) for total in np.add.reduce(terms[:, start:end], 1).tolist())
-            steps[leaf] = slope * share / curvature if abs(curvature) >= 1e-150 else 0
-    return steps
+    order, chance, counts = leaves.argsort(kind="stable"), target - residuals, np.bincount(leaves)
+    # Each node's terms follow a zero. Then `reduceat` rounds as a sum for each would, and takes an empty node too.
+    terms, places = np.zeros((2, len(leaves) + len(counts))), leaves.take(order) + np.arange(1, len(leaves) + 1)
+    terms[0][places], terms[1][places] = residuals.take(order), (chance * (1 - chance)).take(order)
+    starts = (counts + 1).cumsum() - (counts + 1)
+    slope, curvature = np.add.reduceat(terms, starts, axis=1) / np.maximum(counts, 1)
+    share = (classes - 1) / classes if classes > 2 else 1
+    return np.divide(slope * share, curvature, out=np.zeros(len(counts)), where=np.abs(curvature) >= 1e-150)

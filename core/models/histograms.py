@@ -19,12 +19,12 @@ Booster: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegres
 
 
 def fit_histogram_boosting(models: Sequence[Booster], problem: FitData) -> Iterator[Predictions]:
-    bins = binned(problem.X, problem.query)
+    bins = binned(problem.X, problem.query, models[0].random_state)
     return (_boosted(model, [model.max_iter], problem, *bins) for model in models)
 
 
 def by_histogram_stages(model: Booster, stages: Sequence[int], problem: FitData) -> Predictions:
-    return _boosted(model, stages, problem, *binned(problem.X, problem.query))
+    return _boosted(model, stages, problem, *binned(problem.X, problem.query, model.random_state))
 
 
 def _boosted(model: Booster, stages: Sequence[int], problem: FitData, X: Array, bins: Array) -> Predictions:

@@ -41,8 +41,17 @@ def by_epochs(model: Network | TransformedTargetRegressor, epochs: Sequence[int]
     return restore(Predictions.join([found[epoch] for epoch in epochs]))
 
 
+def _with_ones(X: Array) -> Array:
+    rows = np.ones((len(X), X.shape[1] + 1))
+    rows[:, :-1] = X
+    return rows
+
+
 class _Training:
-    """All weights lie in one array, so that a step of Adam is a few operations."""
+    """All weights lie in one array, so that a step of Adam is a few operations.
+
+    The hidden units' biases are the weights of one more input, which is always 1.
+    """
 
     def __init__(self, network: Network, problem: FitData, y: Array) -> None:
         self.network, self.problem = network, problem
@@ -50,13 +59,13 @@ class _Training:
         self.y = (y[:, None] == np.arange(self.classes) if self.classes > 2 else y[:, None]).astype(float)
         self.rng = np.random.RandomState(network.random_state)
         inputs, units, outputs = problem.X.shape[1], network.hidden_layer_sizes, self.y.shape[1]
-        self.shapes = [(inputs, units), (units, outputs), (units,), (outputs,)]
+        self.shapes = [(units, outputs), (inputs + 1, units), (outputs,)]
         self.penalised = (inputs + outputs) * units
         self.weights = np.empty(self.penalised + units + outputs)
-        self.layers = self._parts(self.weights)
-        # NumPy compares with an array several times faster than with a number.
+        self.second, self.first, self.bias = self._parts(self.weights)
+        # `maximum` is several times faster with an array than with a number.
         self.zeros = np.zeros((BATCH, units))
-        for matrix, bias in zip(self.layers[:2], self.layers[2:], strict=True):
+        for matrix, bias in ((self.first[:-1], self.first[-1]), (self.second, self.bias)):
             bound = math.sqrt(6 / sum(matrix.shape))
             matrix[:], bias[:] = (self.rng.uniform(-bound, bound, part.shape) for part in (matrix, bias))
 
@@ -65,11 +74,9 @@ class _Training:
         return [part.reshape(shape) for part, shape in zip(np.split(flat, ends[:-1]), self.shapes, strict=True)]
 
     def _forward(self, X: Array) -> tuple[Array, Array]:
-        first, second, first_bias, second_bias = self.layers
-        hidden = X.dot(first)
-        hidden += first_bias
-        output = np.maximum(hidden, self.zeros[: len(X)], out=hidden).dot(second)
-        output += second_bias
+        hidden = X.dot(self.first)
+        output = np.maximum(hidden, self.zeros[: len(X)], out=hidden).dot(self.second)
+        output += self.bias
         if self.classes > 2:
             output = np.exp(output - output.max(axis=1, keepdims=True))
             output /= output.sum(axis=1, keepdims=True)
@@ -84,10 +91,10 @@ class _Training:
 
     def epochs(self) -> Iterator[float]:
         """Train for ever, and give each epoch's loss."""
-        network, weights, rows = self.network, self.weights, np.ascontiguousarray(self.problem.X)
+        network, weights, rows = self.network, self.weights, _with_ones(self.problem.X)
         decay, square_decay, alpha = network.beta_1, network.beta_2, network.alpha
         gradient, mean, square = np.zeros((3, len(weights)))
-        of_first, of_second, of_first_bias, of_second_bias = self._parts(gradient)
+        of_second, of_first, of_bias = self._parts(gradient)
         penalised, order, steps = weights[: self.penalised], np.arange(len(rows)), count(1)
         while True:
             self.rng.shuffle(order)
@@ -100,11 +107,13 @@ class _Training:
 
                 error = output - y
                 np.matmul(hidden.T, error, out=of_second)
-                np.add.reduce(error, 0, out=of_second_bias)
-                error = error.dot(self.layers[1].T)
-                error *= hidden > 0
-                np.matmul(X.T, error, out=of_first)
-                np.add.reduce(error, 0, out=of_first_bias)
+                np.add.reduce(error, 0, out=of_bias)
+                active = hidden > 0
+                if error.shape[1] == 1:  # then a unit's weight can wait until the rows are summed
+                    hidden[:] = active
+                    np.multiply((X * error).T.dot(hidden), self.second.T, out=of_first)
+                else:
+                    np.matmul(X.T, error.dot(self.second.T) * active, out=of_first)
                 gradient[: self.penalised] += alpha * penalised
                 gradient /= len(X)
 
@@ -118,5 +127,6 @@ class _Training:
         if not np.isfinite(self.weights).all():
             raise OverflowError
         query = self.problem.query
-        output = np.vstack([self._forward(query[start : start + BATCH])[1] for start in range(0, len(query), BATCH)])
+        batches = (_with_ones(query[start : start + BATCH]) for start in range(0, len(query), BATCH))
+        output = np.vstack([self._forward(batch)[1] for batch in batches])
         return self.problem.from_output(np.hstack([1 - output, output]) if self.classes == 2 else output)

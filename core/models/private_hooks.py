@@ -50,11 +50,13 @@ def log_loss(classes: int) -> "Loss":
     return HalfBinomialLoss() if classes == 2 else HalfMultinomialLoss(n_classes=classes)
 
 
-def binned(X: Array, query: Array) -> tuple[Array, Array]:
+def binned(X: Array, query: Array, seed: int | None) -> tuple[Array, Array]:
     """Both, one below the other, in the bins that histogram boosting makes of `X`. And each column's count of bins."""
     from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
 
-    mapper = _BinMapper(BINS, n_threads=1).fit(X)
+    # Above 200,000 rows the bins come from a sample. This is the seed that the estimator would give it.
+    seed = np.random.RandomState(seed).randint(2**32 - 1, dtype="u8")
+    mapper = _BinMapper(BINS, random_state=seed, n_threads=1).fit(X)
     return mapper.transform(np.vstack([X, query])), mapper.n_bins_non_missing_
 
 

@@ -101,6 +101,13 @@ def test_an_svm_with_bumps_narrower_than_the_rounding_of_its_distances():
     assert_as_refits(configure("svm", None, profile), problem, "gamma", [1e-15, 1.0])
 
 
+@pytest.mark.usefixtures("no_refits")
+def test_bins_from_a_sample_of_the_rows_follow_the_seed():
+    X = np.random.default_rng(0).normal(size=(200_001, 1))
+    model = configure("hist-boosting", {"max_iter": 1}, problem_of(DATA["sine"])[1])
+    assert_as_refits(model, FitData(X, X[:, 0], X[:500], 0, False))
+
+
 def test_quick_values_share_rounds_and_slow_ones_do_not_wait_for_each_other():
     plan, metric = plan_for(core.dataset("titanic"))
     assert len(sweep_of(plan, metric, "logistic", "C").experiments) == 1
