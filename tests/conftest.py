@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -29,6 +30,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name in ("browser", "installed"):
             item.add_marker(pytest.mark.xdist_group("servers"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries' objects need no more searching
 
 
 @pytest.hookimpl(wrapper=True)

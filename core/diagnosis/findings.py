@@ -14,7 +14,7 @@ from ..experiments.rounds import TEST, TRAIN
 from ..experiments.sweep import Sweep
 from .leaks import find_leak
 from .signal import Signal
-from .verdicts import Verdict, has_real_gap, judge, overfits
+from .verdicts import Verdict, has_real_gap, judge, may_be_luck, overfits
 
 SMALL_TEST_SET = 100
 # With fewer of the test rows than this known from training, the scores barely move.
@@ -117,7 +117,7 @@ def _poor_fit(result: Result, i: int) -> Iterator[Observation]:
         facts |= {"other": result.names[yardstick.position], "better": result.names[judgement.recommended]}
         remedy = Remedy("value", judgement.recommended)
     case = "training" if verdict == Verdict.UNDERFIT else "gap" if wider_gap else "variance"
-    yield Observation(verdict.value, case, facts, remedy, unsure=yardstick.excess.may_be_luck[i])
+    yield Observation(verdict.value, case, facts, remedy, unsure=may_be_luck(result, i))
 
 
 @rule("comparison")

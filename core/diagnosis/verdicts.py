@@ -110,6 +110,16 @@ def overfits(result: Result, yardstick: Yardstick) -> Array:
     return (worse_training < yardstick.excess.mean / 2) | by_variance
 
 
+def may_be_luck(result: Result, i: int) -> bool:
+    """Of a poor verdict. An overfit with no real gap has only its excess to show for it, so that must be proven."""
+    judgement = judge(result)
+    excess = judgement.yardstick.excess
+    gapless = judgement.verdicts[i] == Verdict.OVERFIT and not has_real_gap(result)[i]
+    doubtful = excess.within_noise[i] or (gapless and not excess.proven[i])
+    # Nobody takes twice the error for luck, even where a wild round has blown up the standard error.
+    return bool(doubtful and excess.under(1)[i])
+
+
 def has_real_gap(result: Result) -> Array:
     return result.gap > REAL_GAP * result.metric.error(result.test)
 

@@ -41,11 +41,6 @@ class Excess:
         return self.mean > stdtrit(self.rounds - 1, 0.975) * self.standard_error + self.nothing
 
     @property
-    def may_be_luck(self) -> Array:
-        """Nobody takes twice the error for luck, even where a wild round has blown up the standard error."""
-        return self.within_noise & self.under(1)
-
-    @property
     def tied(self) -> Array:
         return self.within_noise & self.under(TIED)
 

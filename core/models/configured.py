@@ -88,10 +88,10 @@ class ConfiguredModel:
     @property
     def plain(self) -> bool:
         """Shared and direct fits know nothing of weights, or of arguments that the catalogue does not declare."""
-        declared = {
-            key for param in self.model.params_for(self.profile).values() for key in (param.name, *param.when_swept)
-        }
-        return self.in_catalogue and set(self.params) <= declared and not self.profile.weighted
+        if not self.in_catalogue or self.profile.weighted:
+            return False
+        params = self.model.params_for(self.profile).values()
+        return set(self.params) <= {key for param in params for key in (param.name, *param.when_swept)}
 
     def shared_fit(self, name: str) -> SharedFit | None:
         """The one fit that serves every value of a hyperparameter, which makes more values nearly free."""

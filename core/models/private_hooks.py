@@ -55,8 +55,8 @@ def binned(X: Array, query: Array, seed: int | None) -> tuple[Array, Array]:
     from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
 
     # Above 200,000 rows the bins come from a sample. This is the seed that the estimator would give it.
-    seed = np.random.RandomState(seed).randint(2**32 - 1, dtype="u8")
-    mapper = _BinMapper(BINS, random_state=seed, n_threads=1).fit(X)
+    drawn = np.random.RandomState(seed).randint(2**32 - 1, dtype="u8")
+    mapper = _BinMapper(BINS, random_state=drawn, n_threads=1).fit(X)
     return mapper.transform(np.vstack([X, query])), mapper.n_bins_non_missing_
 
 

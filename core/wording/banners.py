@@ -10,7 +10,7 @@ from ..diagnosis.contrast import contrast
 from ..diagnosis.findings import Error, observations
 from ..diagnosis.outlook import Outlook, overtaking, prospect
 from ..diagnosis.signal import Signal
-from ..diagnosis.verdicts import Verdict, judge
+from ..diagnosis.verdicts import Verdict, judge, may_be_luck
 from ..experiments import statistics
 from ..experiments.comparison import Comparison
 from ..experiments.learning import LearningCurve
@@ -46,7 +46,7 @@ def value_banner(result: Result, i: int, scores: bool = False) -> Banner:
     facts = {"name": result.label(i), "test": measure.test(i), "other": other, "other_test": Error(yardstick.test)}
     if verdict is None:
         case = "failed" if result.rounds_done[i] else "waiting"
-    elif verdict in (Verdict.UNDERFIT, Verdict.OVERFIT) and yardstick.excess.may_be_luck[i]:
+    elif verdict in (Verdict.UNDERFIT, Verdict.OVERFIT) and may_be_luck(result, i):
         case = f"seems-{verdict}"
     elif verdict != Verdict.GOOD:
         case = verdict.value

@@ -67,6 +67,7 @@ def test_a_file_outlasts_a_blip_a_reload_and_a_sleep_but_not_its_tab(browser, se
         tab = Tab(browser, f"{proxy.url}/your_data?rounds=3")
         curve = explore_birds(tab)
         visit("/?" + tab.page.url.partition("?")[2]).shows("needs that file")
+        tab.page.bring_to_front()  # a tab behind another draws once a second
 
         lose_the_network(2)
         assert server.probe("wait/3600") == 1

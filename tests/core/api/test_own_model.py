@@ -7,6 +7,8 @@ import pandas as pd
 import polars as pl
 import pytest
 from lightgbm import LGBMClassifier
+from scipy.stats import ttest_rel
+from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
@@ -26,6 +28,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import core
+from core.wording.banners import value_banner
 
 RNG = np.random.default_rng(0)
 ROWS = 240
@@ -83,8 +86,18 @@ def test_scores_equal_validation_curves(estimator, columns, name, values, scorin
 
 @pytest.mark.parametrize("scoring", ["f1", "average_precision", make_scorer(fbeta_score, beta=2), "matthews_corrcoef"])
 def test_any_scorer_and_a_number_of_folds_follow_scikit_learn_also_where_one_is_the_commoner_class(scoring):
-    result = assert_equals_validation_curve(BY_NAME, X, (Y == "stayed").astype(int), "clf__C", [1e-4, 1], 5, scoring)
+    inputs, y = clone(BY_NAME[0]).fit_transform(X), (Y == "stayed").to_numpy(int)
+    result = assert_equals_validation_curve(LogisticRegression(), inputs, y, "C", [1e-4, 1], 5, scoring)
     assert "good" in result.verdicts
+
+
+def test_a_line_with_no_gap_only_seems_to_overfit_beside_a_lucky_penalty():
+    y, folds = (Y == "stayed").astype(int), StratifiedKFold(5)
+    result = core.sweep(core.table(X[["spend"]], y), LogisticRegression(), "C", [1e-3, 1], cv=folds)
+    _, scores = validation_curve(LogisticRegression(), X[["spend"]], y, param_name="C", param_range=[1e-3, 1], cv=folds)
+    assert 1 < ttest_rel(*scores).statistic / np.sqrt(1 + 5 / 4) < 2.776  # with Nadeau and Bengio's correction
+    assert result.ratio[1] > 0.99
+    assert "seems to overfit" in value_banner(result.complete, 1).text
 
 
 def test_a_negated_error_has_the_errors_ratio_and_a_function_can_score():

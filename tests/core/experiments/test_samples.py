@@ -27,8 +27,8 @@ def test_the_rows_that_are_drawn_show_both_classes_and_no_stripes():
 
 def test_variance_does_not_depend_on_the_order_of_a_large_tables_rows():
     rng = np.random.default_rng(0)
-    noisy = np.arange(8000) % 2
-    X, y = np.column_stack([10.0 * noisy, rng.random(8000)]), noisy * rng.normal(size=8000)
+    noisy = np.arange(4000) % 2
+    X, y = np.column_stack([10.0 * noisy, rng.random(4000)]), noisy * rng.normal(size=4000)
     result = core.sweep(core.table(X, y, copies_together=False), "knn", "n_neighbors", [4], rounds=15)
     # Half of the rows have noise of variance 1, and a mean of four neighbours keeps a quarter of it.
     assert result.parts.variance[0] == pytest.approx(1 / 8, rel=0.15)

@@ -134,7 +134,8 @@ def test_five_models_match_the_reference():
 @pytest.mark.parametrize("seed", [1, 2])
 def test_five_models_trade_holds_for_other_seeds(seed):
     (spec,) = Taken("five-models", seed).scenes["splits"].specs
-    result = finished(replace(comparison_of(spec.plan, spec.metric, ["svm", "forest"]), checked=False), rounds=4)
+    pair = comparison_of(replace(spec.plan, halves=False), spec.metric, ["svm", "forest"])
+    result = finished(replace(pair, checked=False), rounds=4)
     assert 0.005 < result.test[1] - result.test[0] < 0.02
     assert result.front().all()
 
