@@ -126,7 +126,9 @@ def role(own: OwnTable, column: Column) -> str:
         return say("your-data.role.removed")
     if column.left_out:
         return say("your-data.role.left-out", reason=say(f"columns.left-out.{column.left_out}"))
-    return say("your-data.role.test" if column.name == own.marks else "your-data.role.unused")
+    if column.name == own.marks:
+        return say("your-data.role.test")
+    return say("your-data.role.unused" if table else "your-data.role.undecided")
 
 
 def column_table(own: OwnTable) -> None:

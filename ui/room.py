@@ -56,7 +56,7 @@ def _share(form: Form) -> None:
             st.html(f'<img class="lab-qr" alt="{say("frame.room.code")}" src="{picture}">', width="content")
         except segno.DataOverflowError:
             remarks([say("frame.room.too-long")])
-        with st.container(width=240):
+        with st.container(width=220):
             if "verdict" in form.named:
                 form.show(st.toggle, "_homework", homework, say("frame.room.homework"))
             if only_this_computer(link):

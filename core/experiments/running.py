@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import loky
 import psutil
 import sklearn
+from joblib.externals.loky.backend.context import ctx_loky
 from tqdm import tqdm
 
 from ..errors import require_whole
@@ -20,6 +21,9 @@ from .experiment import Experiment
 from .record import Record, Recorder
 from .result import Result
 from .rounds import RoundOutcome, run_rounds
+
+# Importing loky takes this name from joblib's copy of it. A user's own `n_jobs` would then print tracebacks.
+multiprocessing.context._concrete_contexts["loky"] = ctx_loky  # type: ignore[attr-defined]
 
 R = TypeVar("R", bound=Result)
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")

@@ -1,6 +1,6 @@
 """The sentence or two at the top of each page."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -123,7 +123,10 @@ def _with_caveats(banner: Banner, measure: Measure, i: int) -> Banner:
         measure.say(f"findings.{seen.id}.{seen.case}.caveat", **seen.facts)
         for seen in observations(measure.result, i, undoing=True)
     ]
-    return replace(banner, tone="warning", text=" ".join([banner.text, *caveats])) if caveats else banner
+    if not caveats:
+        return banner
+    label = say("verdicts.labels.with-a-catch", label=banner.label) if banner.tone == "good" else banner.label
+    return Banner(label, "warning", " ".join([banner.text, *caveats]))
 
 
 def split_note(result: Result) -> str | None:

@@ -120,6 +120,7 @@ def test_presentation_fits_each_page_with_its_controls_and_shares_the_ordinary_p
     tab.page.get_by_text("Homework: hide the verdict").click()
     expect(tab.page.get_by_test_id("stCode")).to_have_text(f"{ordinary}&verdict=hide")
     expect(tab.page.get_by_alt_text("QR code of the link")).to_be_in_viewport(ratio=1)
+    expect(tab.page.get_by_test_id("stCode")).to_be_in_viewport()
     tab.page.keyboard.press("Escape")
     tab.press("Exit")
     expect(tab.page.get_by_test_id("stSidebar")).to_be_visible()

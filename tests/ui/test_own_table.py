@@ -224,6 +224,7 @@ def test_the_test_rows_come_from_a_second_file_or_a_column():
     frame = clinic().drop(columns=["row", "day"])
     tab = Browsing().upload(csv(frame[:45])).set("Test rows", "file")
     assert "Load that file" in tab.text
+    assert set(tab.app.dataframe[-1].value["c2"]) == {"target", "not settled yet"}
     two_files = tab.upload(csv(frame[45:]), "test").table
     assert two_files.test_rows.tolist() == [False] * 45 + [True] * 15
     assert (two_files.source, two_files.encode_rows) == (None, None)

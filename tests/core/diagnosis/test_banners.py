@@ -121,6 +121,7 @@ def test_a_model_with_twice_the_error_of_a_reference_fit_is_not_green():
     )
     assert (tree.verdict(tree.recommended), tree.banner().tone) == ("good", "warning")
     assert "But Ridge" in tree.banner().text
+    assert tree.banner().label == "Good fit, with a catch"
 
 
 def test_a_learning_curve_that_rises_towards_the_spike_gives_no_verdict():

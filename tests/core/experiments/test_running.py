@@ -23,6 +23,7 @@ from core.experiments import running
 # No main guard, and estimators that exist nowhere else.
 SCRIPT = """
 import os, pathlib, signal, sys, threading, time
+import joblib, numpy
 from sklearn.linear_model import Ridge
 import core
 from core.experiments import running
@@ -54,6 +55,8 @@ def scores(model, **options):
 
 alone = scores(Ridge(), n_jobs=1)
 print(scores(Signing()) == alone, flush=True)
+# The script's own workers go on as before. joblib sends so large an array by a file, which it must keep track of.
+assert joblib.Parallel(2)(map(joblib.delayed(len), [numpy.ones(10**6)] * 8)) == [10**6] * 8
 try:
     scores(Endless(), n_jobs=2)
 except KeyboardInterrupt:
