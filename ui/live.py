@@ -62,7 +62,8 @@ class Watch(Generic[R]):
         if (rounds := {key: record.done for key, record in records.items()}) != self._rounds:
             first, *others = self._questions
             self._results, self._rounds = [with_looks(first, records), *(q.having(records) for q in others)], rounds
-            self._held_until = now + min(HELD_SHARE * (now - self._started), LONGEST_HELD) * self._all_points_in
+            if self._all_points_in:
+                self._held_until = now + min(HELD_SHARE * (now - self._started), LONGEST_HELD)
         return self._results
 
     @property
