@@ -34,6 +34,10 @@ class Predictions:
     def rows(self, which: slice | Array) -> "Predictions":
         return Predictions(self.values[:, which], None if self.scores is None else self.scores[:, which])
 
+    def repeated(self, rows: int) -> "Predictions":
+        """From those for one row."""
+        return Predictions(self.values.repeat(rows, 1), None if self.scores is None else self.scores.repeat(rows, 1))
+
     def candidates(self, which: Array) -> "Predictions":
         return Predictions(self.values[which], None if self.scores is None else self.scores[which])
 

@@ -35,6 +35,10 @@ class Scored:
     def confusion(self) -> Array:
         """Counts by candidate, actual class and predicted class."""
         candidates, size = len(self.predicted.values), self.classes
+        if size == 2 and self.weights is None:  # a product counts the ones far more quickly
+            actual = np.array([1.0 - self.y, self.y])
+            ones = self.predicted.values @ actual.T
+            return np.stack([actual.sum(axis=1) - ones, ones], axis=2).astype(int)
         cells = self.predicted.values + self.y * size + np.arange(candidates)[:, None] * size**2
         weights = None if self.weights is None else np.tile(self.weights, candidates)
         return np.bincount(cells.ravel(), weights, candidates * size**2).reshape(candidates, size, size)
@@ -42,7 +46,7 @@ class Scored:
     @cached_property
     def counts(self) -> tuple[Array, Array, Array]:
         """By candidate and class: the rows that are right, that belong to it, and that were given it."""
-        return np.diagonal(self.confusion, axis1=1, axis2=2), self.confusion.sum(2), self.confusion.sum(1)
+        return self.confusion.diagonal(axis1=1, axis2=2), self.confusion.sum(2), self.confusion.sum(1)
 
     def share(self, part: Array, whole: Array) -> Array:
         """part ÷ whole for the positive class, or its mean over the classes that occur. 0 ÷ 0 is 0."""
@@ -62,7 +66,10 @@ class Scored:
 
 def accuracy(a: Scored) -> Array:
     if a.truth:
-        return a.truth.values.ravel().take(a.predicted.values + np.arange(len(a.y)) * a.classes).mean(axis=1)
+        # Of a generator's two classes, the likelier is still wrong at times. The other is wrong that much more often.
+        first, second = a.truth.values.T
+        strays = (a.predicted.values != (second > first)).astype(float)
+        return 1 - (np.minimum(first, second).sum() + np.einsum("cr,r->c", strays, abs(second - first))) / len(a.y)
     return a.counts[0].sum(axis=1) / a.counts[1].sum(axis=1)
 
 

@@ -11,7 +11,6 @@ from threadpoolctl import ThreadpoolController
 
 from ..arrays import Array, Predictions
 from ..data.base import Rows
-from ..data.splitters import Round
 from ..models.configured import Trouble
 from .against_truth import AgainstTruth
 from .decomposing import Decomposition, Measurement
@@ -70,11 +69,14 @@ def _run(experiment: Experiment, number: int) -> RoundOutcome:
     decomposition = decomposition_for(plan)
     measurement = decomposition.measure(experiment, number, subset, rows.test, on_test)
 
-    constants, constant_is_best = _constants(plan, rows.train)
-    tested = Predictions.join([on_test, *_baselines(plan, constants, rows)])
-    count, metrics = experiment.candidates, np.arange(len(plan.metrics))
+    count, metrics, constants = experiment.candidates, np.arange(len(plan.metrics)), _constants(plan, rows.train)
+    trained = plan.score(Predictions.join([on_train, constants.repeated(len(train))]), train)
+    # The constant predictor is chosen on all the training rows, so that it is the same at every size.
+    alone = trained[:, count:] if train is rows.train else plan.score(constants.repeated(len(rows.train)), rows.train)
+    constant_is_best = np.array([metric.error(row).argmin() for metric, row in zip(plan.metrics, alone, strict=True)])
+    tested = Predictions.join([on_test, constants.repeated(len(rows.test)), *_truth_itself(plan)])
     scores = np.full((len(metrics), count + 2, 4), np.nan)
-    scores[:, :count, TRAIN] = plan.score(on_train, train)
+    scores[:, :count, TRAIN] = trained[:, :count]
     scores[:, :count, VALIDATION] = measurement.validation
     found = plan.score(tested, rows.test, plan.data.truth)
     resampled = found if rows.resample is None else plan.score(tested.rows(rows.resample), rows.test[rows.resample])
@@ -92,22 +94,20 @@ def _run(experiment: Experiment, number: int) -> RoundOutcome:
     return RoundOutcome(number, scores, decomposition.packed(measurement), troubles, seconds, kept)
 
 
-def _constants(plan: RoundPlan, train: Rows) -> tuple[Predictions, Array]:
-    """The single answers worth giving, for one row, and for each metric the one that does best on `train`."""
+def _constants(plan: RoundPlan, train: Rows) -> Predictions:
+    """The single answers worth giving, for one row."""
     classes, y = len(plan.data.classes), train.y
-    values = np.arange(classes) if classes else np.array([np.average(y, weights=train.weights), np.median(y)])
+    if not classes:
+        return Predictions(np.array([[np.average(y, weights=train.weights)], [np.median(y)]]))
     shares = None
     if plan.wants_scores:
         counts = np.bincount(y, train.weights, classes)
         shares = np.tile(counts / counts.sum(), (classes, 1, 1))
-    constants = Predictions(values[:, None], shares)
-    scores = plan.score(constants.rows(np.zeros(len(y), int)), train)
-    return constants, np.array([metric.error(row).argmin() for metric, row in zip(plan.metrics, scores, strict=True)])
+    return Predictions(np.arange(classes, dtype=np.int8)[:, None], shares)
 
 
-def _baselines(plan: RoundPlan, constants: Predictions, rows: Round) -> list[Predictions]:
-    always, truth = constants.rows(np.zeros(len(rows.test), int)), plan.data.truth
-    if truth is None:
-        return [always]
-    ideal = truth.values.argmax(axis=1) if plan.data.classes else truth.values
-    return [always, Predictions(ideal[None], truth.values[None] if plan.wants_scores else None)]
+def _truth_itself(plan: RoundPlan) -> list[Predictions]:
+    if (truth := plan.data.truth) is None:
+        return []
+    ideal = truth.values.argmax(axis=1).astype(np.int8) if plan.data.classes else truth.values
+    return [Predictions(ideal[None], truth.values[None] if plan.wants_scores else None)]

@@ -1,16 +1,17 @@
 """The nearest rows: in single precision, which is quicker, and again exactly where that leaves the order in doubt.
 
-Positive floats sort as their bits do. With a row's number in the lowest bits of its distance, a sort gives the rows.
+With a row's number in the lowest bits of its distance, a sort gives the rows.
 """
 
 import numpy as np
 
 from ..arrays import Array
-from .distances import SquaredDistances
+from .distances import RoughDistances, SquaredDistances
 from .fitting import blocks
 
 # Single precision leaves too many queries in doubt beyond this k² × cells, or with more rows along each column.
 MOST_WORK, MOST_ROWS_ALONG = 2**21, 400
+FAR = 1e37
 
 
 def nearest(X: Array, query: Array, k: int) -> Array:
@@ -19,14 +20,37 @@ def nearest(X: Array, query: Array, k: int) -> Array:
     Rounds shuffle their rows, so ties fall at random, yet in the same way for every k.
     """
     distances = SquaredDistances(X)
-    crowded = k**2 * X.size > MOST_WORK or len(X) ** (1 / X.shape[1]) > MOST_ROWS_ALONG
-    if crowded or k == len(X) or distances.to_centre.max() > 1e30:
+    if k**2 * X.size > MOST_WORK or k == len(X) or not _roomy(X, distances):
         return _exactly(distances, query, k)
     with np.errstate(all="ignore"):  # a query that overflows is in doubt
-        found, in_doubt = _roughly(distances, query, k)
+        found, in_doubt = _roughly(RoughDistances(distances, query), k)
     if len(in_doubt):
         found[in_doubt] = _exactly(distances, query[in_doubt], k)
     return found
+
+
+def most_are_marked(X: Array, marked: Array, query: Array, k: Array) -> Array:
+    """For each `k` and query, whether over half of its `k` nearest rows are `marked`. Some rows are, and some not.
+
+    That needs no order of all the rows: with k = 5, the third nearest marked row must come before the third other.
+    """
+    distances = SquaredDistances(X)
+    most, in_doubt = np.empty((len(k), len(query)), bool), np.arange(len(query))
+    if _roomy(X, distances):
+        with np.errstate(all="ignore"):
+            rough = RoughDistances(distances, query)
+            own = _at_ranks(rough, np.flatnonzero(marked), k // 2)
+            rest = _at_ranks(rough, np.flatnonzero(~marked), (k - 1) // 2)
+            most = rough.surely_nearer(own, rest)
+            in_doubt = np.flatnonzero(~(most | rough.surely_nearer(rest, own)).all(axis=0))
+    if len(in_doubt):
+        votes = marked.take(_exactly(distances, query[in_doubt], k.max())).cumsum(axis=1, dtype=np.int32)
+        most[:, in_doubt] = (votes[:, k - 1] > k // 2).T
+    return most
+
+
+def _roomy(X: Array, distances: SquaredDistances) -> bool:
+    return len(X) ** (1 / X.shape[1]) <= MOST_ROWS_ALONG and distances.to_centre.max() <= 1e30
 
 
 def _exactly(distances: SquaredDistances, query: Array, k: int) -> Array:
@@ -42,21 +66,24 @@ def _exactly(distances: SquaredDistances, query: Array, k: int) -> Array:
     return np.vstack(found)
 
 
-def _roughly(distances: SquaredDistances, query: Array, k: int) -> tuple[Array, Array]:
+def _roughly(rough: RoughDistances, k: int) -> tuple[Array, Array]:
     """Also returns the queries whose order rounding may have changed."""
-    factors, terms = (part.astype(np.float32, order="C") for part in (distances.factors(query), distances.terms))
-    rows, keys = np.arange(terms.shape[1], dtype=np.int32), np.empty((k + 1, len(query)), np.int32)
-    mask = (1 << (len(rows) - 1).bit_length()) - 1
-    for block, found in zip(blocks(factors, len(rows)), blocks(keys.T, len(rows)), strict=True):
-        between = (block @ terms).view(np.int32)
+    rows = np.arange(rough.rows, dtype=np.int32)
+    mask, keys = (1 << (len(rows) - 1).bit_length()) - 1, np.empty((k + 1, rough.queries), np.int32)
+    for which, between in rough.bits(rows):
         between &= ~mask
         between |= rows
-        found[:] = _smallest(between, k + 1)
-    near, far = keys[:-1].view(np.float32), keys[1:].view(np.float32)
-    # Each step of the product rounds by 2⁻²⁴ of (|a| + |b|)² at most, which is under 8a² + 2(a − b)².
-    rounding = (len(terms) + 4) * 2.0**-23
-    sure = near + (8 * rounding * factors[:, -1] + 1e-30) < far * (1 - 2 * rounding - (mask + 1) * 2.0**-22)
+        keys[:, which] = _smallest(between, k + 1).T
+    sure = rough.surely_nearer(keys[:-1].view(np.float32), keys[1:].view(np.float32), mask)
     return (keys[:-1] & mask).T, np.flatnonzero(~sure.all(axis=0))
+
+
+def _at_ranks(rough: RoughDistances, rows: Array, ranks: Array) -> Array:
+    """Rank × query: the distance to one of `rows`. The nearest has rank 0, and ranks past the last are far off."""
+    count, found = min(ranks.max() + 1, len(rows)), np.full((ranks.max() + 1, rough.queries), FAR, np.float32)
+    for which, between in rough.bits(rows):
+        found[:count, which] = _smallest(between, count).view(np.float32).T
+    return found.clip(0, FAR)[ranks]
 
 
 def _smallest(keys: Array, k: int) -> Array:

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from ..arrays import Array, Predictions
 from .fitting import FitData
-from .nearest import nearest
+from .nearest import most_are_marked, nearest
 
 Neighbours: TypeAlias = KNeighborsClassifier | KNeighborsRegressor
 
@@ -20,6 +20,9 @@ def fit_neighbours(models: Sequence[Neighbours], problem: FitData) -> Iterator[P
 
 def by_neighbours(model: Neighbours, ks: Sequence[int], problem: FitData) -> Predictions:
     k = np.array(ks)
+    if problem.seen_count == 2 and not problem.wants_scores:
+        first, second = np.int8(problem.y.min()), np.int8(problem.y.max())
+        return Predictions(first + (second - first) * most_are_marked(problem.X, problem.y == second, problem.query, k))
     targets = problem.y.astype(np.int8) if problem.classes else problem.y
     neighbours = targets.take(nearest(problem.X, problem.query, k.max()).T)
     if not problem.classes:

@@ -62,6 +62,7 @@ def assert_same(result, expected, **tolerance):
         (CLASSES, "knn", KNeighborsClassifier(), "n_neighbors", range(1, 31), "accuracy"),
         (CLASSES, "knn", KNeighborsClassifier(), "n_neighbors", [1, 4, 20], "log-loss"),
         (TWO, "knn", KNeighborsClassifier(), "n_neighbors", [2, 7], "roc-auc"),
+        (TWO, "knn", KNeighborsClassifier(), "n_neighbors", [1, 2, 7, 30, 4], "accuracy"),
         (AMOUNTS, "knn", KNeighborsRegressor(), "n_neighbors", [9, 1, 4], "mse"),
         (CLASSES, "forest", RandomForestClassifier(random_state=0), "n_estimators", [1, 2, 15], "accuracy"),
         (TWO, "forest", RandomForestClassifier(random_state=0), "n_estimators", [3, 8], "log-loss"),
