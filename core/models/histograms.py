@@ -8,9 +8,10 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
 from ..arrays import Array, Predictions
+from .bins import binned
 from .boosting import Stages
 from .fitting import FitData
-from .private_hooks import LEAST_HESSIAN, binned, split_finder
+from .private_hooks import LEAST_HESSIAN, split_finder
 
 if TYPE_CHECKING:
     from .private_hooks import SplitInfo

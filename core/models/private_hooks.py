@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
+from .bins import BINS
 
 if TYPE_CHECKING:
     from sklearn._loss.loss import BaseLoss as Loss
@@ -13,10 +14,10 @@ if TYPE_CHECKING:
     from sklearn.ensemble._hist_gradient_boosting.splitting import SplitInfo, Splitter
     from sklearn.tree._tree import Tree
 
-__all__ = ["Loss", "SplitInfo", "Tree", "binned", "grow_tree", "log_loss", "split_finder"]
+__all__ = ["Loss", "SplitInfo", "Tree", "grow_tree", "log_loss", "split_finder"]
 
-# Of histogram boosting: the bins of a column, of which the last is for gaps, and the least curvature in a leaf.
-BINS, LEAST_HESSIAN = 256, 1e-3
+# The least curvature in a leaf of histogram boosting.
+LEAST_HESSIAN = 1e-3
 
 
 def grow_tree(
@@ -48,16 +49,6 @@ def log_loss(classes: int) -> "Loss":
     from sklearn._loss import HalfBinomialLoss, HalfMultinomialLoss
 
     return HalfBinomialLoss() if classes == 2 else HalfMultinomialLoss(n_classes=classes)
-
-
-def binned(X: Array, query: Array, seed: int | None) -> tuple[Array, Array]:
-    """Both, one below the other, in the bins that histogram boosting makes of `X`. And each column's count of bins."""
-    from sklearn.ensemble._hist_gradient_boosting.binning import _BinMapper
-
-    # Above 200,000 rows the bins come from a sample. This is the seed that the estimator would give it.
-    drawn = np.random.RandomState(seed).randint(2**32 - 1, dtype="u8")
-    mapper = _BinMapper(BINS, random_state=drawn, n_threads=1).fit(X)
-    return mapper.transform(np.vstack([X, query])), mapper.n_bins_non_missing_
 
 
 def split_finder(
