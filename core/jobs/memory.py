@@ -23,6 +23,7 @@ LAST_BYTES = 75 * MB
 # Work that needs less than this takes it from the reserve, and never waits.
 SMALL_BYTES = 32 * MB
 PATIENCE_SECONDS = 10
+M_ARENA_MAX = -8  # see mallopt(3)
 
 
 class NoRoom(InputError):
@@ -128,5 +129,14 @@ def give_back() -> None:
     gc.collect()
     if pyarrow := sys.modules.get("pyarrow"):
         pyarrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    _ask_glibc("malloc_trim", 0)
+
+
+def share_one_heap() -> None:
+    """Every run of a page is a new thread. With a heap for each, what one has freed is of no use to the others."""
+    _ask_glibc("mallopt", M_ARENA_MAX, 1)
+
+
+def _ask_glibc(name: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (function := getattr(ctypes.CDLL(None), name, None)):
+        function(*arguments)
