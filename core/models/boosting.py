@@ -8,7 +8,7 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 from ..arrays import Array, Predictions
 from .fitting import FitData
-from .private_hooks import grow_tree, log_loss
+from .private_hooks import log_loss, tree_grower
 from .trees import as_trees_read_it
 
 Boosting: TypeAlias = GradientBoostingClassifier | GradientBoostingRegressor
@@ -44,11 +44,11 @@ def by_stages(model: Boosting, stages: Sequence[int], problem: FitData) -> Predi
     X, query = as_trees_read_it(problem)
     rows, classes = np.ascontiguousarray(np.vstack([X, query])), problem.seen_count
     sums, rng, found = Stages(problem), np.random.RandomState(model.random_state), {}
-    shape = {"criterion": "squared_error", "depth": model.max_depth, "leaf_size": 1, "features": X.shape[1]}
+    grow = tree_grower(X, 0, rng, criterion="squared_error", depth=model.max_depth, leaf_size=1, features=X.shape[1])
     for stage in range(1, max(stages) + 1):
         slopes = sums.loss.gradient(sums.y, sums.fitted) if sums.loss else sums.fitted[:, 0] - sums.y
         for i, residuals in enumerate(-slopes.reshape(len(X), -1).T):
-            tree = grow_tree(X, residuals, 0, rng, **shape)
+            tree = grow(residuals, None)
             leaves, steps = tree.apply(rows), tree.value[:, 0, 0]
             if classes:
                 steps = _newton_steps(leaves[: len(X)], residuals, sums.targets[i], classes)
@@ -63,8 +63,8 @@ def _newton_steps(leaves: Array, residuals: Array, target: Array, classes: int) 
     order, chance, counts = leaves.argsort(kind="stable"), target - residuals, np.bincount(leaves)
     # Each node's terms follow a zero. Then `reduceat` rounds as a sum for each would, and takes an empty node too.
     terms, places = np.zeros((2, len(leaves) + len(counts))), leaves.take(order) + np.arange(1, len(leaves) + 1)
-    terms[0][places], terms[1][places] = residuals.take(order), (chance * (1 - chance)).take(order)
-    starts = (counts + 1).cumsum() - (counts + 1)
-    slope, curvature = np.add.reduceat(terms, starts, axis=1) / np.maximum(counts, 1)
-    share = (classes - 1) / classes if classes > 2 else 1
+    terms[0][places], terms[1][places] = residuals.take(order), (chance * (1.0 - chance)).take(order)
+    lengths = counts + 1
+    slope, curvature = np.add.reduceat(terms, lengths.cumsum() - lengths, axis=1) / np.maximum(counts, 1.0)
+    share = (classes - 1) / classes if classes > 2 else 1.0
     return np.divide(slope * share, curvature, out=np.zeros(len(counts)), where=np.abs(curvature) >= 1e-150)

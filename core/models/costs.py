@@ -27,7 +27,9 @@ def forest(p: Params, profile: DataProfile, n: int) -> float:
 
 def boosting(p: Params, profile: DataProfile, n: int) -> float:
     trees = p["n_estimators"] * (profile.classes if profile.classes > 2 else 1)
-    return trees * (1e-4 + _growth(n, 1.2 * profile.width, p["max_depth"]))
+    # A tree for classes also needs a step for each leaf, and a generator has many test rows.
+    beside = 6e-5 + 6e-5 * bool(profile.classes) + 3e-5 * (not profile.of_table)
+    return trees * (beside + _growth(n, 1.2 * profile.width, p["max_depth"]))
 
 
 def hist_boosting(p: Params, profile: DataProfile, n: int) -> float:

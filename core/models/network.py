@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import TypeAlias
 
@@ -82,31 +82,38 @@ class _Training:
             output /= output.sum(axis=1, keepdims=True)
         return hidden, expit(output) if self.classes == 2 else output
 
-    def _loss(self, y: Array, output: Array) -> float:
+    def _loss(self, y: Array, output: Array, error: Array) -> float:
         """Summed over the rows."""
         if not self.classes:
-            return float(((y - output) ** 2).sum()) / 2
-        chances = np.minimum(np.maximum(output, 2**-52), 1 - 2**-52)
-        return -float(np.log(np.abs(1 - y - chances) if self.classes == 2 else chances[y == 1]).sum())
+            return float(np.vdot(error, error)) / 2
+        chances = np.abs(1.0 - y - output) if self.classes == 2 else output[y == 1]
+        return -float(np.add.reduce(np.log(np.maximum(chances, 2**-52)), None))
+
+    def _batches(self) -> Iterator[Iterable[tuple[Array, Array]]]:
+        """Those of each epoch. Within one batch, the order of the rows changes nothing."""
+        rows, order = _with_ones(self.problem.X), np.arange(len(self.y))
+        while len(rows) <= BATCH:
+            yield [(rows, self.y)]
+        while True:
+            self.rng.shuffle(order)
+            batches = (order[start : start + BATCH] for start in range(0, len(rows), BATCH))
+            yield ((rows.take(batch, axis=0), self.y.take(batch, axis=0)) for batch in batches)
 
     def epochs(self) -> Iterator[float]:
         """Train for ever, and give each epoch's loss."""
-        network, weights, rows = self.network, self.weights, _with_ones(self.problem.X)
+        network, weights, steps = self.network, self.weights, count(1)
         decay, square_decay, alpha = network.beta_1, network.beta_2, network.alpha
-        gradient, mean, square = np.zeros((3, len(weights)))
+        gradient, sums, squares = np.zeros((3, len(weights)))
         of_second, of_first, of_bias = self._parts(gradient)
-        penalised, order, steps = weights[: self.penalised], np.arange(len(rows)), count(1)
-        while True:
-            self.rng.shuffle(order)
+        penalised, of_penalised = weights[: self.penalised], gradient[: self.penalised]
+        for batches in self._batches():
             loss = 0.0
-            for start in range(0, len(order), BATCH):
-                batch, step = order[start : start + BATCH], next(steps)
-                X, y = rows.take(batch, axis=0), self.y.take(batch, axis=0)
+            for X, y in batches:
                 hidden, output = self._forward(X)
-                loss += self._loss(y, output) + alpha / 2 * penalised.dot(penalised)
-
                 error = output - y
-                np.matmul(hidden.T, error, out=of_second)
+                loss += self._loss(y, output, error) + alpha / 2 * float(penalised.dot(penalised))
+
+                hidden.T.dot(error, out=of_second)
                 np.add.reduce(error, 0, out=of_bias)
                 active = hidden > 0
                 if error.shape[1] == 1:  # then a unit's weight can wait until the rows are summed
@@ -114,14 +121,18 @@ class _Training:
                     np.multiply((X * error).T.dot(hidden), self.second.T, out=of_first)
                 else:
                     np.matmul(X.T, error.dot(self.second.T) * active, out=of_first)
-                gradient[: self.penalised] += alpha * penalised
-                gradient /= len(X)
+                of_penalised += alpha * penalised
+                gradient /= float(len(X))
 
-                mean = decay * mean + (1 - decay) * gradient
-                square = square_decay * square + (1 - square_decay) * gradient**2
+                # Adam's two means are these sums, times 1 − their decay.
+                sums *= decay
+                sums += gradient
+                squares *= square_decay
+                squares += gradient * gradient
+                step, root = next(steps), math.sqrt(1 - square_decay)
                 rate = network.learning_rate_init * math.sqrt(1 - square_decay**step) / (1 - decay**step)
-                weights -= rate * mean / (np.sqrt(square) + network.epsilon)
-            yield loss / len(order)
+                weights -= rate * (1 - decay) / root * sums / (np.sqrt(squares) + network.epsilon / root)
+            yield loss / len(self.y)
 
     def predictions(self) -> Predictions:
         if not np.isfinite(self.weights).all():

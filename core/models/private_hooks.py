@@ -14,15 +14,14 @@ if TYPE_CHECKING:
     from sklearn.ensemble._hist_gradient_boosting.splitting import SplitInfo, Splitter
     from sklearn.tree._tree import Tree
 
-__all__ = ["Loss", "SplitInfo", "Tree", "grow_tree", "log_loss", "split_finder"]
+__all__ = ["Loss", "SplitInfo", "Tree", "log_loss", "split_finder", "tree_grower"]
 
 # The least curvature in a leaf of histogram boosting.
 LEAST_HESSIAN = 1e-3
 
 
-def grow_tree(
+def tree_grower(
     X: Array,
-    y: Array,
     classes: int,
     rng: np.random.RandomState,
     *,
@@ -30,18 +29,24 @@ def grow_tree(
     depth: int | None,
     leaf_size: int,
     features: int,
-    weights: Array | None = None,
-) -> "Tree":
-    """What a decision tree's `fit` does after its checks, which take longer than a small tree. `X` is float32."""
+) -> Callable[[Array, Array | None], "Tree"]:
+    """What a decision tree's `fit` does after its checks, which take longer than a small tree.
+
+    `X` is float32. Each tree is grown from targets and weights.
+    """
     from sklearn.tree import _classes as parts
 
     counts = np.array([classes or 1], np.intp)
     impurity = parts.CRITERIA_CLF[criterion](1, counts) if classes else parts.CRITERIA_REG[criterion](1, len(X))
     splitter = parts.DENSE_SPLITTERS["best"](impurity, features, leaf_size, 0.0, rng, None)
     builder = parts.DepthFirstTreeBuilder(splitter, 2 * leaf_size, leaf_size, 0.0, depth or 2**31 - 1, 0.0)
-    tree = parts.Tree(X.shape[1], counts, 1)
-    builder.build(tree, X, np.ascontiguousarray(y, float)[:, None], weights, None)
-    return tree
+
+    def grow(y: Array, weights: Array | None) -> "Tree":
+        tree = parts.Tree(X.shape[1], counts, 1)
+        builder.build(tree, X, np.ascontiguousarray(y, float)[:, None], weights, None)
+        return tree
+
+    return grow
 
 
 def log_loss(classes: int) -> "Loss":

@@ -10,7 +10,7 @@ from sklearn.tree import BaseDecisionTree
 
 from ..arrays import Array, Predictions
 from .fitting import FitData
-from .private_hooks import grow_tree
+from .private_hooks import tree_grower
 
 if TYPE_CHECKING:
     from .private_hooks import Tree
@@ -28,16 +28,16 @@ def _grown(model: Trees, X: Array, problem: FitData, depth: int | None, count: i
     """One at a time, so that a forest is never held whole."""
     y, classes = problem.targets.astype(float), problem.seen_count
     features = math.isqrt(X.shape[1]) if model.max_features == "sqrt" else int(model.max_features or X.shape[1])
-    shape = {"criterion": model.criterion, "depth": depth, "leaf_size": model.min_samples_leaf, "features": features}
-    rng = np.random.RandomState(model.random_state)
+    rng, leaf_size = np.random.RandomState(model.random_state), model.min_samples_leaf
+    grow = tree_grower(X, classes, rng, criterion=model.criterion, depth=depth, leaf_size=leaf_size, features=features)
     if isinstance(model, BaseDecisionTree):
-        yield grow_tree(X, y, classes, rng, **shape)
+        yield grow(y, None)
         return
     for seed in rng.randint(2**31 - 1, size=count).tolist():
         rng.seed(seed)
         drawn = np.bincount(rng.randint(0, len(X), len(X)), minlength=len(X)).astype(float)
         rng.seed(seed)
-        yield grow_tree(X, y, classes, rng, weights=drawn, **shape)
+        yield grow(y, drawn)
 
 
 def _size(model: Trees) -> int:

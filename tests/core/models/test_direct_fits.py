@@ -128,7 +128,7 @@ def test_a_value_that_fails_leaves_the_others_of_its_bundle_alone():
 def test_the_private_hooks_are_where_they_were():
     X, y = blobs(60, classes=3)
     shape = {"criterion": "gini", "depth": 3, "leaf_size": 2, "features": 2}
-    tree = private_hooks.grow_tree(X.astype(np.float32), y, 3, np.random.RandomState(0), **shape)
+    tree = private_hooks.tree_grower(X.astype(np.float32), 3, np.random.RandomState(0), **shape)(y, None)
     twin = DecisionTreeClassifier(max_depth=3, min_samples_leaf=2, max_features=2, random_state=0).fit(X, y)
     assert np.array_equal(tree.threshold, twin.tree_.threshold)
     loss = private_hooks.log_loss(2)
@@ -137,5 +137,5 @@ def test_the_private_hooks_are_where_they_were():
 
 def test_if_a_private_hook_moves_the_numbers_stay(monkeypatch):
     problem, profile = problem_of(DATA["titanic"])
-    monkeypatch.setattr(trees, "grow_tree", None)
+    monkeypatch.setattr(trees, "tree_grower", None)
     assert_as_refits(configure("forest", BRIEF["forest"], profile), problem, "n_estimators", [1, 3])
