@@ -7,7 +7,9 @@ ARGS ?=
 run: .venv-run/installed
 	.venv-run/bin/python -m core.cli $(ARGS)
 
+# The tests start dozens of processes, which would each compile the lab if Python is told to write no bytecode.
 test: .venv-test/installed
+	.venv-test/bin/python -m compileall -q core ui
 	.venv-test/bin/python -m pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: .venv-test/installed

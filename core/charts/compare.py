@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..experiments import rounds, statistics
 from ..experiments.comparison import Comparison
-from ..metrics import METRICS
+from ..metrics import METRICS, Metric
 from ..wording.measures import bias_label
 from ..wording.notes import parts_notes, ratio_notes, sum_in_numbers
 from ..words import capital, listed, number, ratio_text, say
@@ -45,6 +45,8 @@ from .style import (
 NAME_ABOVE, ROW_HEIGHT, MARGINS = 0.46, 44, 90
 # As shares of the width: where the lines end, and the right edges of the columns of numbers.
 LINES_END, COLUMNS = 0.57, (0.72, 0.86, 1.0)
+# So that a slight lead looks slight, an axis of the front spans at least this much of the best error, ratios or time.
+LEAST_OF_ERROR, LEAST_RATIOS, LEAST_DECADES = 0.4, 0.1, 0.5
 
 
 def ranking(result: Comparison) -> Array:
@@ -164,6 +166,7 @@ class SecondAxis:
     title: str
     values: Array
     higher_is_better: bool
+    least_span: float
 
     @property
     def merit(self) -> Array:
@@ -173,12 +176,17 @@ class SecondAxis:
 def second_axis(result: Comparison, against: str) -> SecondAxis:
     """`against` is "ratio", "time" or a metric's id."""
     if against == "ratio":
-        return SecondAxis(say("compare.front.ratio"), result.ratio, True)
+        return SecondAxis(say("compare.front.ratio"), result.ratio, True, LEAST_RATIOS)
     if against == "time":
-        return SecondAxis(say("compare.front.time"), np.maximum(result.seconds, 1e-4), False)
+        return SecondAxis(say("compare.front.time"), np.maximum(result.seconds, 1e-4), False, LEAST_DECADES)
     metric = METRICS[against]
     values = statistics.mean(result.by_round(rounds.TEST, metric))
-    return SecondAxis(say("compare.test-score", metric=metric.name), values, metric.higher_is_better)
+    title = say("compare.test-score", metric=metric.name)
+    return SecondAxis(title, values, metric.higher_is_better, _least_span(metric, values))
+
+
+def _least_span(metric: Metric, scores: Array) -> float:
+    return LEAST_OF_ERROR * np.fmin.reduce(metric.error(scores))
 
 
 def pareto_chart(result: Comparison, against: str = "ratio") -> Chart:
@@ -188,9 +196,8 @@ def pareto_chart(result: Comparison, against: str = "ratio") -> Chart:
     # One exploding model would squeeze all the others into a corner.
     in_scale = metric.error(y) <= error_top([result], metric)
     drawn = result.usable & ~np.isnan(x) & in_scale
-    spans = np.array(
-        [_padded(x[drawn], 0.22, second.higher_is_better), _padded(y[drawn], 0.2, metric.higher_is_better)]
-    )
+    across = _padded(x[drawn], 0.22, second.higher_is_better, second.least_span)
+    spans = np.array([across, _padded(y[drawn], 0.2, metric.higher_is_better, _least_span(metric, y))])
     along_front = [i for i in np.argsort(x) if front[i] and drawn[i]]
     traces = [line(second.values[along_front], y[along_front], GOOD, width=2, dash="dot")]
     for name, which, marker in (
@@ -248,8 +255,8 @@ def _log_ticks(span: Array) -> PlotlyDict:
     return {"type": "log", **ticks(marks, [number(mark, trim=True) for mark in marks])}
 
 
-def _padded(values: Array, room: float, higher_is_better: bool) -> tuple[float, float]:
+def _padded(values: Array, room: float, higher_is_better: bool, least: float = 0) -> tuple[float, float]:
     values = values[~np.isnan(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0, 1)
-    pad = room * ((high - low) or 0.1 * abs(high) or 1)
+    pad = max(room * ((high - low) or 0.1 * abs(high) or 1), (least - (high - low)) / 2)
     return (low - pad, high + pad) if higher_is_better else (high + pad, low - pad)

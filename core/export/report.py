@@ -17,7 +17,7 @@ from ..diagnosis.verdicts import judge
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep
 from ..version import VERSION
-from ..wording.banners import Banner
+from ..wording.banners import Banner, verdict_label
 from ..wording.findings import Finding
 from ..wording.measures import bias_label
 from ..words import capital, entries, number, say
@@ -110,6 +110,9 @@ def _numbers(results: Sequence[Result], verdicts: bool) -> str:
             say(f"report.columns.{key}", metric=first.metric.name) if key in entries("report.columns") else capital(key)
         )
 
+    for row, name in zip(rows, (name for result in results for name in result.names), strict=True):
+        row |= {"model": name} if "model" in row else {}
+        row |= {"verdict": verdict_label(row["verdict"])} if row.get("verdict") else {}
     columns = [key for key in rows[0] if key != "noise" or first.knows_truth]
     table = _table([[row[key] for key in columns] for row in rows], [*map(heading, columns)])
     return f'<div class="numbers" tabindex="0">{table}</div>'

@@ -48,6 +48,13 @@ def test_nothing_is_said_of_a_model_that_has_not_run(diabetes, draw):
     assert not [text for text in said if "nan" in text or "undefined" in text]
 
 
+def test_a_slight_lead_takes_little_of_the_fronts_height_or_width():
+    twins = core.compare(core.dataset("diabetes"), [("ridge", {"alpha": alpha}) for alpha in (1, 2)], rounds=3)
+    layout = pareto_chart(twins).figure["layout"]
+    assert 0 < np.ptp(twins.test) < np.ptp(layout["yaxis"]["range"]) / 20
+    assert 0 < np.ptp(twins.ratio) < np.ptp(layout["xaxis"]["range"]) / 20
+
+
 def test_one_position_shows_both_sides_on_the_same_training_set():
     plan, metric = plan_for(core.dataset("sine"), rounds=3)
     sides = {name: ("polynomial", {"degree": degree}) for name, degree in (("A", 1), ("B", 4))}

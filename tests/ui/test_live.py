@@ -1,0 +1,22 @@
+from types import SimpleNamespace
+
+import core
+from core.experiments.plan import plan_for
+from core.experiments.rounds import run_rounds
+from core.experiments.sweep import sweep_of
+from core.jobs.job import Job
+from ui import live
+
+
+def test_a_whole_picture_is_held_for_a_while_but_the_last_comes_at_once(monkeypatch):
+    sweep = sweep_of(*plan_for(core.dataset("sine"), rounds=4), "polynomial", "degree")
+    job, clock = Job(*sweep.experiments), SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(live, "time", clock)
+    watch = live.Watch(SimpleNamespace(stopped={}, watch=lambda _: [job]), [sweep])
+
+    def shown(now, *rounds):
+        job.add(run_rounds(job.experiment, rounds))
+        clock.monotonic = lambda: now
+        return watch.results()[0].rounds_done.min()
+
+    assert [shown(2, 0), shown(2.9, 1), shown(3.1), shown(3.2, 2), shown(3.3, 3)] == [1, 1, 2, 2, 4]
