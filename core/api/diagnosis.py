@@ -70,7 +70,8 @@ class Diagnosis:
     def references(self) -> dict[str, float]:
         """The test score of each other kind of model, at its best setting."""
         others = [sweep for sweep in references(self.result.complete).other_models if sweep.usable.any()]
-        return {s.candidates[s.best_index].model.description: float(s.test[s.best_index]) for s in others}
+        scores = (replace(sweep, metric=self.result.metric).test[sweep.best_index] for sweep in others)
+        return {s.candidates[s.best_index].model.description: float(x) for s, x in zip(others, scores, strict=True)}
 
     @property
     def outlook(self) -> Outlook:

@@ -122,7 +122,9 @@ def error_top(results: Sequence[Result], metric: Metric) -> float:
         test, train = (np.concatenate([statistics.mean(e[rounds]) for e in side]) for side in (tests, trains))
         constant = float(np.nan_to_num(statistics.mean(constants[rounds])))
         errors = np.concatenate([test, train])
-        return error_reach(errors, constant, np.nanmin(test, initial=np.inf), headroom)
+        # These cannot explode, and a constant answer may have no error in them at all.
+        best = np.inf if metric.one_sided else np.nanmin(test, initial=np.inf)
+        return error_reach(errors, constant, best, headroom)
 
     return steady_top(reach(slice(1)), reach(slice(None)))
 

@@ -64,7 +64,11 @@ def observations(result: Result, inspected: int | None = None, undoing: bool = F
     """`inspected` is the candidate to judge, by default the preferred one. `undoing`: only what undoes a verdict."""
     i = result.preferred_index if inspected is None else inspected
     rules = [check for check, kinds, may in _RULES if result.kind in (kinds or [result.kind]) and may >= undoing]
-    return [seen for check in rules for seen in check(result, i) if seen.undoes_verdict >= undoing]
+    found = [seen for check in rules for seen in check(result.judged, i)]
+    if result.judged is not result:
+        facts = {"positive": result.data.classes[result.plan.positive or 0]}
+        found.append(Observation("one-sided", result.metric.id, facts, Remedy("metric", result.judged.metric.id)))
+    return [seen for seen in found if seen.undoes_verdict >= undoing]
 
 
 @rule(may_undo=True)
@@ -158,7 +162,8 @@ def _rigid(result: Result, i: int) -> Iterator[Observation]:
     bias, loss = result.parts.bias[i], result.test_loss[i]
     high = bias > max(loss / 2, result.constant_loss / 10) and result.train_loss[i] > loss / 2
     if result.knows_truth and high and judge(result).verdicts[i] == Verdict.GOOD:
-        yield Observation("rigid", "seen", {"share": f"{bias / loss:.0%}"}, undoes_verdict=True)
+        facts = {"share": f"{bias / loss:.0%}", "loss": result.loss.error_name}
+        yield Observation("rigid", "seen", facts, undoes_verdict=True)
 
 
 @rule("sweep")
@@ -167,7 +172,8 @@ def _no_effect(result: Sweep, i: int) -> Iterator[Observation]:
     if len(result.values) > 1 and result.done and all((table == table[:, :1]).all() for table in tables):
         first, *others = (result.snapshots(j)[0].on_test for j in range(len(result.values)))
         if all(np.array_equal(first, other) for other in others):
-            yield Observation("no-effect", "seen", {"param": result.param.name})
+            case = "typed" if result.param.free else "listed"
+            yield Observation("no-effect", case, {"param": result.param.name})
 
 
 def wider_range(sweep: Sweep) -> tuple[float, float] | None:

@@ -34,6 +34,8 @@ class References(NamedTuple):
 @once_each
 def references(result: Result) -> References:
     """Those that the result needs, as far as its own rounds show by now."""
+    if result.judged is not result:
+        return references(result.judged)
     if not result.checked:
         return References([], [])
     ended = bool(result.records) and result.finished and bool(result.usable.any())

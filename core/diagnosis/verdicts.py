@@ -60,6 +60,8 @@ class Judgement:
 
 @once_each
 def judge(result: Result) -> Judgement:
+    if result.judged is not result:
+        return judge(result.judged)
     found, best = references(result), result.best_index
     settled = all(part.finished for part in (result, *found.all))
     own_signal = signal_in(result)
@@ -141,5 +143,5 @@ def _yardstick(result: Result, holder: Result, i: int) -> Yardstick:
         holder.test_loss[i],
         holder.parts.variance[i],
         statistics.mean(holder.gains)[i],
-        choosing.excess(own, theirs, result.constant_errors(), result.plan.overlap),
+        result.excess_of(own, theirs),
     )

@@ -12,6 +12,8 @@ from . import statistics
 TIED, GOOD, DOUBTFUL = 0.03, 0.05, 0.15
 # Where the best error is next to zero, so are those shares. This share of the constant's error is then nothing.
 NOTHING = 1e-4
+# For classes this share is still good. With two even ones, it is one test row in a thousand.
+SLIGHT = 2e-3
 # A candidate that ever does this many times worse than the constant predictor has had a wild round.
 WILD = 2
 FOLDS = 5
@@ -25,6 +27,7 @@ class Excess:
     standard_error: Array
     yardstick: float
     nothing: float
+    slight: float
     rounds: Array
 
     def under(self, share: float) -> Array:
@@ -46,37 +49,36 @@ class Excess:
 
     @property
     def good(self) -> Array:
-        return self.under(GOOD) | (self.within_noise & self.under(DOUBTFUL))
+        return self.under(GOOD) | (self.within_noise & self.under(DOUBTFUL)) | (self.mean <= self.slight)
 
 
-def excess(errors: Array, yardstick: Array, constant: Array, overlap: float) -> Excess:
+def excess(errors: Array, yardstick: Array, constant: Array, overlap: float, classes: bool = False) -> Excess:
     """`yardstick` and `constant` are errors by round."""
     level = float(statistics.mean(yardstick))
     # One wild round makes a standard error as large as the mean that it spoils. The shares bound what that excuses.
     noise = statistics.standard_error(paired := errors - yardstick[:, None], overlap)
-    nothing = NOTHING * np.nan_to_num(statistics.mean(constant))
-    return Excess(statistics.mean(errors) - level, noise, level, nothing, statistics.count(paired))
+    scale, rounds = np.nan_to_num(statistics.mean(constant)), statistics.count(paired)
+    return Excess(statistics.mean(errors) - level, noise, level, NOTHING * scale, SLIGHT * scale * classes, rounds)
 
 
 def chosen_by_other_rounds(test: Array, constant: Array) -> Array:
-    """Where rounds are independent, each is scored at the candidate that the other folds prefer."""
-    tame, fold, chosen = _tame(test, constant), np.arange(len(test)) % FOLDS, np.full(len(test), np.nan)
+    """Where rounds are independent, each takes the candidate that the other folds prefer."""
+    tame, fold, chosen = _tame(test, constant), np.arange(len(test)) % FOLDS, np.zeros(len(test), int)
     for held in range(min(FOLDS, len(test))):
         others = fold != held if len(test) > 1 else fold == held
         means = np.where(tame, np.nan_to_num(statistics.mean(test[others]), nan=np.inf), np.inf)
         tied = excess(test[others], test[others, means.argmin()], constant[others], 0).tied & tame
-        chosen[fold == held] = test[fold == held, tied.argmax()]
+        chosen[fold == held] = tied.argmax()
     return chosen
 
 
 def chosen_by_validation(test: Array, validation: Array, constant: Array) -> Array:
-    """Each round that has validation errors is scored at the first candidate that ties with their best."""
+    """Each round takes the first candidate that ties with the best of its validation errors. Without any, -1."""
     if test.shape[1] == 1:
-        return test[:, 0]
+        return np.zeros(len(test), int)
     known = np.where(_tame(test, constant) & ~np.isnan(validation), validation, np.inf)
     best = known.min(axis=1, keepdims=True)
-    chosen = test[np.arange(len(test)), (known <= (1 + TIED) * best).argmax(axis=1)]
-    return np.where(np.isfinite(best[:, 0]), chosen, np.nan)
+    return np.where(np.isfinite(best[:, 0]), (known <= (1 + TIED) * best).argmax(axis=1), -1)
 
 
 def _tame(test: Array, constant: Array) -> Array:

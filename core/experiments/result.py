@@ -14,7 +14,7 @@ from ..arrays import Array
 from ..data.base import Dataset
 from ..decomposition import Parts
 from ..errors import InputError
-from ..metrics import Metric, loss_metric
+from ..metrics import METRICS, Metric, loss_metric
 from ..models.configured import ConfiguredModel, Trouble
 from ..words import say
 from . import choosing, statistics
@@ -117,6 +117,17 @@ class Result(ABC):
     def having(self, records: Mapping[str, Record], grouping: Grouping | None = None) -> Self:
         result = replace(self, records=records)
         vars(result)["memo"] = self.memo if grouping is None else {**self.memo, "grouping": grouping}
+        return result
+
+    @property
+    def judged(self) -> Self:
+        """The result that verdicts and choices go by. Leaning to one class tops its precision or recall, but not F1."""
+        return self._by_f1 if self.metric.id in ("precision", "recall") and self.plan.positive is not None else self
+
+    @cached_property
+    def _by_f1(self) -> Self:
+        result = replace(self, metric=METRICS["f1"])
+        vars(result)["memo"] = self.memo
         return result
 
     @cached_property
@@ -274,12 +285,16 @@ class Result(ABC):
     def excess(self) -> choosing.Excess:
         """How far each candidate is behind the best."""
         errors = np.where(self.usable, self.errors(), np.nan)
-        return choosing.excess(errors, errors[:, self.best_index], self.constant_errors(), self.plan.overlap)
+        return self.excess_of(errors, errors[:, self.best_index])
+
+    def excess_of(self, errors: Array, yardstick: Array) -> choosing.Excess:
+        return choosing.excess(errors, yardstick, self.constant_errors(), self.plan.overlap, bool(self.data.classes))
 
     @cached_property
     def preferred_index(self) -> int:
         """The first in order that ties with the best. Whether it can be recommended is for the diagnosis to say."""
-        return int(self.contenders[self.excess.tied[self.contenders].argmax()])
+        contenders = self.judged.contenders
+        return int(contenders[self.judged.excess.tied[contenders].argmax()])
 
     @cached_property
     def gains(self) -> Array:
@@ -291,23 +306,26 @@ class Result(ABC):
     def beats_constant(self) -> Array:
         return statistics.standard_score(self.gains, self.plan.overlap) > 2
 
-    def errors_after_choosing(self, metric: Metric) -> Array:
+    def errors_after_choosing(self, metric: Metric, by: Metric | None = None) -> Array:
         """By round: the test error of a choice that its test rows had no part in. NaN where none was made."""
-        if (metric.id, "chosen") not in self._scores:
-            test, constant = self.errors(TEST, metric)[:, self.contenders], self.constant_errors(metric)
-            self._scores[metric.id, "chosen"] = (
+        by, contenders = by or metric, self.judged.contenders
+        if (by.id, "chosen") not in self._scores:
+            test, constant = self.errors(TEST, by)[:, contenders], self.constant_errors(by)
+            self._scores[by.id, "chosen"] = (
                 choosing.chosen_by_other_rounds(test, constant)
                 if self.knows_truth
-                else choosing.chosen_by_validation(test, self.errors(VALIDATION, metric)[:, self.contenders], constant)
+                else choosing.chosen_by_validation(test, self.errors(VALIDATION, by)[:, contenders], constant)
             )
-        return self._scores[metric.id, "chosen"]
+        chosen = self._scores[by.id, "chosen"]
+        return np.where(chosen < 0, np.nan, self.errors(TEST, metric)[np.arange(len(chosen)), contenders[chosen]])
 
     @property
     def expected(self) -> float:
         """The score to expect on new data after choosing."""
         # Only some rounds choose. Setting them against the best in the same rounds takes out their luck.
-        behind = self.errors_after_choosing(self.metric) - self.errors()[:, self.best_index]
-        error = self.metric.error(self.test)[self.best_index] + statistics.mean(behind)
+        best = self.judged.best_index
+        behind = self.errors_after_choosing(self.metric, self.judged.metric) - self.errors()[:, best]
+        error = self.metric.error(self.test)[best] + statistics.mean(behind)
         return float(self.metric.error(np.maximum(error, 0)))
 
     def require_scores(self) -> None:

@@ -1,6 +1,6 @@
 """The sentence or two at the top of each page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -38,8 +38,18 @@ def verdict_label(verdict: Verdict | None) -> str:
     return say(f"verdicts.labels.{verdict or 'failed'}")
 
 
+def _saying_what_judges(banner: Banner, result: Result) -> Banner:
+    if result.judged is result:
+        return banner
+    return replace(banner, text=f"{banner.text} {capital(say('verdicts.by-f1', metric=result.metric.name))}")
+
+
 def value_banner(result: Result, i: int, scores: bool = False) -> Banner:
     """The verdict on the candidate at position `i`."""
+    return _saying_what_judges(_on_value(result.judged, i, scores), result)
+
+
+def _on_value(result: Result, i: int, scores: bool) -> Banner:
     judgement, measure = judge(result), Measure(result, scores)
     verdict, yardstick, chosen = judgement.verdicts[i], judgement.yardstick, judgement.recommended
     other = yardstick.model if yardstick.position is None else result.names[yardstick.position]
@@ -74,6 +84,10 @@ def _only_memorises_more(result: Result, i: int, other: int) -> bool:
 
 
 def comparison_banner(result: Comparison) -> Banner:
+    return _saying_what_judges(_on_models(result.judged), result)
+
+
+def _on_models(result: Comparison) -> Banner:
     judgement, measure, best = judge(result), Measure(result, result.metric.higher_is_better), result.best_index
     chosen, yardstick = judgement.recommended, judgement.yardstick
     lead, close = _lead(result)
@@ -99,9 +113,9 @@ def comparison_banner(result: Comparison) -> Banner:
 def _lead(result: Comparison) -> tuple[str, list[str]]:
     """How sure the best model's lead is, and the rivals that leave it in doubt."""
     excess, rivals = result.excess, result.usable & (np.arange(len(result.names)) != result.best_index)
-    for lead, doubtful in (("close", rivals & excess.within_noise), ("likely", rivals & ~excess.proven)):
-        if doubtful.any():
-            return lead, result.named(doubtful)
+    for lead, near in (("level", excess.under(0)), ("close", excess.within_noise), ("likely", ~excess.proven)):
+        if (rivals & near).any():
+            return lead, result.named(rivals & near)
     return "clear", []
 
 

@@ -20,7 +20,7 @@ class Finding:
 
 
 def findings(result: Result, inspected: int | None = None, scores: bool = False) -> list[Finding]:
-    return [worded(seen, Measure(result, scores)) for seen in observations(result, inspected)]
+    return [worded(seen, Measure(result.judged, scores)) for seen in observations(result, inspected)]
 
 
 def worded(seen: Observation, measure: Measure) -> Finding:

@@ -13,6 +13,8 @@ from .measures import bias_label
 
 # Bars are called rough when half of them are divided to no better than this share of their height.
 ROUGH = 0.15
+# A test error that is next to none, as a share of the constant predictor's.
+EASY = 0.02
 
 
 def data_notes(data: Dataset) -> list[str]:
@@ -46,7 +48,9 @@ def training_error_note(result: Result, i: int) -> str | None:
     zero = np.nanmax(result.errors(TRAIN, result.loss)[:, i]) <= 1e-12
     if result.candidates[i].model.params.get("n_neighbors") == 1:
         return say("notes.own-neighbour" if zero else "notes.twins")
-    return say("notes.no-training-error", name=result.names[i]) if zero else None
+    # Where new rows are right as well, the data is easy, and the model need not be flexible at all.
+    copies = zero and result.test_loss[i] > EASY * result.constant_loss
+    return say("notes.no-training-error", name=result.names[i]) if copies else None
 
 
 def ratio_notes(result: Result) -> list[str]:

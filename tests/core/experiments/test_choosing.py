@@ -37,8 +37,8 @@ def test_no_choice_falls_on_a_candidate_that_has_a_wild_round():
     test = np.tile([0.30, 0.25], (10, 1))
     test[3, 1] = 1e6
     constant, validation = np.full(10, 0.5), np.tile([0.3, 0.2], (10, 1))
-    assert choosing.chosen_by_other_rounds(test, constant) == pytest.approx(0.3)
-    assert choosing.chosen_by_validation(test, validation, constant) == pytest.approx(0.3)
+    assert test[range(len(test)), choosing.chosen_by_other_rounds(test, constant)] == pytest.approx(0.3)
+    assert test[range(len(test)), choosing.chosen_by_validation(test, validation, constant)] == pytest.approx(0.3)
 
 
 def test_statistics_pass_over_missing_rounds():
