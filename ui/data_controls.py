@@ -13,6 +13,7 @@ from core.data.builtin import TABLES, builtin_table
 from core.data.drawn import DRAWN
 from core.data.generators import GENERATORS, SPACINGS, Generator
 from core.data.table import OWN_TABLE, Table
+from core.diagnosis.references import all_experiments
 from core.experiments.plan import MOST_SEED, RoundPlan, default_metric, default_positive, default_rounds, plan_for
 from core.experiments.result import Result
 from core.jobs.memory import shared_budget
@@ -32,7 +33,7 @@ TEST_SHARES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 FOLDS, MOST_FOLDS = (2, 3, 5, 10, 20), 500
 FEWEST_SAMPLED = 100
 SAMPLES = tuple(step * 10**power for power in range(2, 6) for step in (1, 2, 5))
-# Worker time that a run should take if the visitor has not chosen its rounds.
+# Worker time that a run and its reference fits should take, if the visitor has not chosen its rounds.
 BUDGET_SECONDS = 7
 MORE = say("data-controls.more")
 T = TypeVar("T", bound=Hashable)
@@ -173,7 +174,8 @@ class Sidebar:
         specs = build(plan, metric)
         if plan.splitter.rounds:
             return specs
-        most, a_round = default_rounds(data), sum(e.seconds for spec in specs for e in spec.experiments) / plan.rounds
+        most = default_rounds(data)
+        a_round = sum(e.seconds for spec in specs for e in all_experiments(spec)) / plan.rounds
         affordable = [rounds for rounds in (5, 10, 20, 30) if rounds * a_round <= BUDGET_SECONDS]
         default = min(most, max([10 if data.truth else 5, *affordable]))
         with self.fold() as form:
