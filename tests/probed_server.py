@@ -1,5 +1,6 @@
-"""The lab's own command, with two more addresses: one lets time pass, and one looks at what is in memory."""
+"""The lab's own command, with more addresses: one lets time pass, and two look at its memory."""
 
+import ctypes
 import gc
 
 from starlette.responses import JSONResponse
@@ -43,6 +44,13 @@ def traces(request):
     return JSONResponse(sorted(found))
 
 
+def heaps(request):
+    """glibc lists them in the log."""
+    ctypes.CDLL(None).malloc_stats()
+    return JSONResponse(None)
+
+
 if __name__ == "__main__":
     server.ROUTES += [Route("/probe/wait/{seconds:int}", wait), Route("/probe/traces/{word}", traces)]
+    server.ROUTES.append(Route("/probe/heaps", heaps))
     cli.main()

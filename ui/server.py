@@ -21,7 +21,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from core.ingest.limits import MAX_BYTES
-from core.jobs.memory import NoRoom, share_one_heap, shared_budget
+from core.jobs.memory import NoRoom, shared_budget
 from core.jobs.scheduler import shared_scheduler
 
 from . import private_hooks
@@ -123,7 +123,6 @@ def _own_url() -> str:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    share_one_heap()
     named = list(st.get_option("server.allowedHosts"))
     private_hooks.set_server_option("server.allowedHosts", allowed_hosts(st.get_option("server.address"), named))
     private_hooks.keep_uploads_in_memory()

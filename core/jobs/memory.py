@@ -133,7 +133,10 @@ def give_back() -> None:
 
 
 def share_one_heap() -> None:
-    """Every run of a page is a new thread. With a heap for each, what one has freed is of no use to the others."""
+    """Every run of a page is a new thread. With a heap for each, what one has freed is of no use to the others.
+
+    It must come before the server's threads: once there are nine heaps, their limit is fixed.
+    """
     _ask_glibc("mallopt", M_ARENA_MAX, 1)
 
 

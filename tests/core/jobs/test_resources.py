@@ -1,7 +1,3 @@
-import platform
-import subprocess
-import sys
-
 import psutil
 import pytest
 
@@ -32,23 +28,3 @@ def test_the_host_can_set_a_lower_limit(monkeypatch):
     monkeypatch.setenv("OVERFIT_LAB_MEMORY", "1g")
     with pytest.raises(InputError, match="whole number of megabytes"):
         resident_limit()
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="Only glibc gives each thread a heap.")
-def test_threads_share_one_heap():
-    script = """
-import ctypes, threading
-from core.jobs.memory import share_one_heap
-def heaps_with(count):
-    together = threading.Barrier(count + 1)
-    for _ in range(count):
-        threading.Thread(target=lambda: (bytearray(10_000), together.wait())).start()
-    together.wait()
-    ctypes.CDLL(None).malloc_stats()
-share_one_heap()
-heaps_with(1)
-heaps_with(12)
-"""
-    report = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr
-    few, many, _ = (part.count("Arena") for part in report.split("Total"))
-    assert few == many
