@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.jobs.memory import share_one_heap
 from ui.navigation import navigation
 from ui.server import MIDDLEWARE, ROUTES, lifespan
 from ui.turns import in_turn
@@ -14,4 +15,5 @@ def show_page() -> None:
         navigation().run()
 
 
+share_one_heap()
 app = st.App(show_page, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)

@@ -13,7 +13,7 @@ import click
 
 from .errors import InputError
 from .jobs.cluster import cluster_scheduler
-from .jobs.memory import shared_budget
+from .jobs.memory import share_one_heap, shared_budget
 from .jobs.resources import LIMIT_VARIABLE
 from .jobs.scheduler import Scheduler, shared_scheduler
 from .words import say
@@ -50,6 +50,7 @@ def streamlit_arguments(options: argparse.Namespace) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = parse(arguments)
+    share_one_heap()
     _alias_as_core()
     make = (lambda: cluster_scheduler(options.scheduler)) if options.scheduler else Scheduler.local
     if options.memory:

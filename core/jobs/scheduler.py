@@ -13,7 +13,7 @@ from ..experiments.experiment import Experiment
 from ..experiments.rounds import RoundOutcome
 from ..words import say
 from .job import Job
-from .memory import SMALL_BYTES, Budget, NoRoom, resident, share_one_heap, shared_budget
+from .memory import SMALL_BYTES, Budget, NoRoom, resident, shared_budget
 from .registry import Registry
 from .resources import MB, WORKER_BYTES, worker_counts
 from .workers import Process, Worker
@@ -318,6 +318,5 @@ def shared_scheduler(make: Callable[[], Scheduler] = Scheduler.local) -> Schedul
     global _shared
     with _shared_lock:
         if _shared is None:
-            share_one_heap()
             _shared = make()
         return _shared
