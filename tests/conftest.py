@@ -34,7 +34,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # the libraries' objects need no more searching
-    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(wrapper=True)

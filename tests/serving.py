@@ -1,7 +1,6 @@
 """Real servers on 127.0.0.1, for the tests and the benchmarks."""
 
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -22,8 +21,6 @@ STREAMLIT_RUN = [
     *(sys.executable, "-m", "streamlit", "run", "app.py"),
     *("--server.headless=true", "--server.address=127.0.0.1", "--server.port"),
 ]
-# Each worker takes seconds to start.
-ONE_WORKER = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
 
 
 @dataclass

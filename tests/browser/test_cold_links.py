@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import Tab
-from tests.serving import ONE_WORKER, STREAMLIT_RUN, alive, free_port, serve
+from tests.serving import STREAMLIT_RUN, alive, free_port, serve
 from tests.waiting import until
 
 COLD = "/compare?dataset=iris&models=knn,tree&rounds=5"
-# Explore and the lessons are opened at a value by their own tests.
 LINKS = {
+    "/?dataset=titanic&model=tree&param=max_depth&from=1&to=20&rounds=5&at=20": "The fit at depth 20",
     "/bias_variance?dataset=bumps&model=tree&a.max_depth=unlimited&model_b=knn&rounds=10": "B: k-nearest",
     "/learning_curve?dataset=gaussians&model=gaussian&versus=knn&rounds=10": "B: k-nearest neighbours",
+    "/lessons?lesson=neighbours&guess=2&k=7": "The vote at k = 7",
 }
 
 
@@ -41,7 +42,7 @@ def test_a_deep_link_opens_whole(visit, link, words):
 
 def test_a_cold_server_opens_a_deep_link_and_a_restart_loses_no_setting(browser):
     port = free_port()
-    with serve([*STREAMLIT_RUN, port], port, env=ONE_WORKER) as server:
+    with serve([*STREAMLIT_RUN, port], port) as server:
         tab = Tab(browser, server.url + COLD)
         assert_opened_whole(tab, COLD)
         hosts = (f"localhost:{port}", f"[::1]:{port}", f"lab.test:{port}")
@@ -60,7 +61,7 @@ def test_a_cold_server_opens_a_deep_link_and_a_restart_loses_no_setting(browser)
     assert len(family) > 1
     until(lambda: not any(map(alive, family)))
 
-    with serve([*STREAMLIT_RUN, port], port, env=ONE_WORKER):
+    with serve([*STREAMLIT_RUN, port], port):
         tab.page.wait_for_function("before => labTab.memo.visitor !== before", arg=before)
         tab.go_to("Compare models")
         assert_opened_whole(tab, COLD)

@@ -41,8 +41,7 @@ def test_a_student_sorts_the_animals_and_finds_the_answers_again(visit):
 
 
 def test_the_lab_has_the_lessons_numbers_and_leads_back_to_the_same_place(visit):
-    tab = visit("/lessons?lesson=neighbours&guess=2&k=9&seed=3").finished(guess=2, k=9, seed=3)
-    tab.shows("The vote at k = 9")
+    tab = visit("/lessons?lesson=neighbours&guess=2&k=9&seed=3").finished()
     box = tab.page.locator(".lab-plot .nsewdrag").first.bounding_box()
     tab.page.mouse.click(box["x"] + 0.15 * box["width"], box["y"] + 0.4 * box["height"])
     tab.shows("class 0 wins by 9 to 0")

@@ -22,7 +22,7 @@ def messy_file():
 
 
 def test_a_messy_file_goes_through_to_a_verdict_and_downloads(visit, server, tmp_path):
-    tab = visit("/your_data?rounds=10")
+    tab = visit("/your_data")
     tab.upload("clientes.csv", messy_file())
     tab.shows("Predict “Renovação”, one of 2 classes, from 2 features in 90 rows")
     tab.shows("Dropped 1 row with no value")
@@ -72,7 +72,7 @@ def test_a_users_words_are_plain_text_everywhere(visit, browser, tmp_path):
         assert tab.page.locator("img[src*=beacon], a[href*=beacon], .katex, .lab-plot a, .main-svg a").count() == 0
         assert not any("beacon" in url for url in tab.requests)
 
-    tab = visit("/your_data?rounds=10")
+    tab = visit("/your_data")
     tab.upload("<b>![f](beacon.png).csv", hostile_frame().assign(leak=lambda f: f[HOSTILE_TARGET]).to_csv().encode())
     tab.choose("Target", HOSTILE_TARGET)
     tab.shows(f"Predict “{HOSTILE_TARGET}”")

@@ -13,7 +13,7 @@ import pytest
 
 import core
 from tests.browser.driving import Tab
-from tests.serving import ONE_WORKER, ROOT, free_port, running, serve
+from tests.serving import ROOT, free_port, running, serve
 from tests.waiting import until
 
 DOCKERFILE = [line.split(maxsplit=1) for line in (ROOT / "Dockerfile").read_text().splitlines() if line]
@@ -57,7 +57,7 @@ def home(tmp_path_factory):
     venv.create(folder / "python", symlinks=True)
     packages = next((folder / "python").glob("lib/python3.*/site-packages"))
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
-    env = ONE_WORKER | {"PATH": f"{folder}/python/bin:{os.environ['PATH']}", "PYTHONPATH": ""}
+    env = os.environ | {"PATH": f"{folder}/python/bin:{os.environ['PATH']}", "PYTHONPATH": ""}
     offline = {"PIP_NO_BUILD_ISOLATION": "0", "PIP_NO_INDEX": "1", "PIP_QUIET": "1"}
     subprocess.run(instruction("RUN"), shell=True, check=True, cwd=folder / "source", env=env | offline)
     shutil.rmtree(folder / "source")

@@ -44,7 +44,7 @@ Y = pd.Series(np.where(AMOUNT > 0.8, "left", "stayed"))
 # A gap says something about the class, which filling it would hide.
 X.loc[(Y == "left") & (RNG.random(ROWS) < 0.5), "age"] = np.nan
 NUMBERS = X[["spend", "age"]]
-FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
+FOLDS = StratifiedKFold(4, shuffle=True, random_state=0)
 
 
 def picking(labels, numbers, **options):
