@@ -21,7 +21,7 @@ from .plan import RoundPlan
 
 BATCH_SECONDS = 0.03
 # Fits go together up to this time a round. Longer ones gain little by it, and would hold back the first points.
-BUNDLE_SECONDS = 0.15
+BUNDLE_SECONDS = 0.25
 
 
 class Candidate(NamedTuple):

@@ -40,8 +40,9 @@ def hist_boosting(p: Params, profile: DataProfile, n: int) -> float:
 
 
 def svm(p: Params, profile: DataProfile, n: int) -> float:
-    cell = 1e-8 + 2e-10 * profile.width if n <= MOST_KERNEL_ROWS else 2e-8 + 5e-10 * profile.width
-    return 1e-3 + n * n * cell * (1 + p["C"] / 40)
+    cell = 2e-8 + (2e-10 if n <= MOST_KERNEL_ROWS else 5e-10) * profile.width
+    # The solver's time grows with C, and sooner for a regression.
+    return 1e-3 + n * n * cell * (1 + p["C"] / (80 if profile.classes else 40))
 
 
 def network(p: Params, profile: DataProfile, n: int) -> float:
