@@ -93,6 +93,8 @@ class Recorder:
     def _folded(self) -> Record:
         plan = self.experiment.plan
         table = np.reshape(self._scores, (self.done, len(plan.metrics), self.experiment.candidates + 2, 4))
+        if self.done == plan.rounds:  # a finished run is kept for long, so it holds its scores once
+            self._scores = list(table)
         # A fixed test set has one score, whatever the round. Its halves give that score the spread that it deserves.
         test, resampled = table[..., TEST], table[..., RESAMPLED]
         if not np.array_equal(test, resampled, equal_nan=True):

@@ -4,6 +4,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+import core
 from core.experiments.plan import plan_for
 from core.experiments.record import Recorder
 from core.experiments.rounds import run_rounds
@@ -42,3 +43,16 @@ def test_the_estimate_covers_what_a_round_allocates(rows, width, classes, model,
     recorder = Recorder(experiment)
     recorder.add(outcomes)
     assert recorder.nbytes < record_bytes(experiment)
+
+
+def test_a_finished_run_holds_little_more_than_the_cache_counts():
+    (experiment,) = sweep_of(*plan_for(core.dataset("moons")), "knn", "n_neighbors", range(1, 100)).experiments
+    sent = pickle.dumps(run_rounds(experiment, range(30)))
+    tracemalloc.start()
+    try:
+        recorder = Recorder(experiment)
+        recorder.add(pickle.loads(sent))
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert recorder.nbytes < held < 1.2 * recorder.nbytes
