@@ -93,11 +93,11 @@ class ValueAxis:
         return marked
 
 
-def round_up(value: float) -> float:
+def round_up(value: float, tops: Sequence[float] = ROUND_TOPS) -> float:
     if not 0 < value < math.inf:
         return 1.0
     power = 10.0 ** math.floor(math.log10(value))
-    return next(top * power for top in ROUND_TOPS if top * power >= value * (1 - 1e-9))
+    return next(top * power for top in tops if top * power >= value * (1 - 1e-9))
 
 
 def steady_top(first: float, now: float) -> float:

@@ -13,7 +13,7 @@ from ..metrics import METRICS, Metric
 from ..wording.measures import bias_label
 from ..wording.notes import parts_notes, ratio_notes, sum_in_numbers
 from ..words import capital, listed, number, ratio_text, say
-from .axes import error_top
+from .axes import error_top, round_up
 from .labels import beside_points
 from .style import (
     BIAS,
@@ -167,6 +167,7 @@ class SecondAxis:
     values: Array
     higher_is_better: bool
     least_span: float
+    metric: Metric | None = None
 
     @property
     def merit(self) -> Array:
@@ -182,7 +183,7 @@ def second_axis(result: Comparison, against: str) -> SecondAxis:
     metric = METRICS[against]
     values = statistics.mean(result.by_round(rounds.TEST, metric))
     title = say("compare.test-score", metric=metric.name)
-    return SecondAxis(title, values, metric.higher_is_better, _least_span(metric, values))
+    return SecondAxis(title, values, metric.higher_is_better, _least_span(metric, values), metric)
 
 
 def _least_span(metric: Metric, scores: Array) -> float:
@@ -232,9 +233,10 @@ def pareto_chart(result: Comparison, against: str = "ratio") -> Chart:
     moves = beside_points(names, share(np.reshape(places, (-1, 2))), lines)
     labels = [label(name, *place) | move for name, place, move in zip(names, places, moves, strict=True)]
     plain = {"showgrid": False, "showline": True, "linecolor": NOISE, "ticks": "outside", "tickcolor": NOISE}
-    logarithmic = _log_ticks(spans[0]) if against == "time" else {}
-    x_axis = axis(second.title, spans[0], **plain | logarithmic)
-    y_axis = axis(say("compare.test-score", metric=metric.name), spans[1], automargin=True, **plain)
+    x_ticks = _log_ticks(spans[0]) if against == "time" else _possible_ticks(second.metric, spans[0])
+    x_axis = axis(second.title, spans[0], **plain | x_ticks)
+    y_title = say("compare.test-score", metric=metric.name)
+    y_axis = axis(y_title, spans[1], automargin=True, **plain | _possible_ticks(metric, spans[1]))
     left_out = {
         "no-value": np.isnan(x) & in_scale,
         "off-scale": ~in_scale,
@@ -247,6 +249,13 @@ def pareto_chart(result: Comparison, against: str = "ratio") -> Chart:
     ]
     figure_ = figure(traces, x_axis, y_axis, annotations=labels, shapes=shapes)
     return Chart(say("compare.front.title"), say("compare.front.about"), figure_, notes)
+
+
+def _possible_ticks(metric: Metric | None, span: Array) -> PlotlyDict:
+    """The room for names may reach past a perfect score, but the numbers stop there."""
+    if metric is None or metric.error(span).min() >= 0:
+        return {}
+    return {"tickvals": metric.error(round_up(np.ptp(span) / 6, (1, 2, 5, 10)) * np.arange(7))}
 
 
 def _log_ticks(span: Array) -> PlotlyDict:

@@ -16,6 +16,7 @@ from ..experiments.sweep import Sweep
 from ..memo import once_each
 from ..metrics import Metric
 from ..wording.banners import verdict_label
+from ..wording.notes import tie_notes
 from ..words import capital, number, say
 from .axes import Scale, ValueAxis, error_top, scale_for
 from .baselines import LETTER, baselines
@@ -100,7 +101,7 @@ def error_chart(
         shapes, labels, y_axis = shapes + shading, labels + names, y_axis | {"domain": [0, 1 - NAMES_STRIP]}
     drawn = figure(traces, x_axis.spec, y_axis, shapes=shapes, annotations=labels)
     notes = [say("plots.axes.skill-note")] * (scores and not sweep.metric.higher_is_better)
-    return Chart(say("plots.curves.score" if scores else "plots.curves.error"), ABOUT, drawn, notes)
+    return Chart(say("plots.curves.score" if scores else "plots.curves.error"), ABOUT, drawn, notes + tie_notes(sweep))
 
 
 def line_in_band(

@@ -61,7 +61,7 @@ def _short_names(curves: Sequence[LearningCurve]) -> Iterator[str]:
 def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> Chart:
     first, (sizes, x_axis) = curves[0], _size_axis(curves)
     scale, top = scale_for(first, scores), _top(curves, first.metric)
-    traces, ends, levels = [], [], []
+    traces, ends, levels, notes = [], [], [], []
     for curve, side, dash, model in zip(curves, SIDES, DASHES, _short_names(curves), strict=False):
         for rows, id, colour, width in ((rounds.TRAIN, "train", TRAIN, 2), (rounds.TEST, "test", TEST, 3.5)):
             name = say(f"learning.curves.{id}-of", side=side) if len(curves) > 1 else say(f"learning.curves.{id}")
@@ -72,13 +72,15 @@ def learning_chart(curves: Sequence[LearningCurve], *, scores: bool = False) -> 
                 name = say("learning.curves.test-named", side=side, model=model)
             ends.append(LineEnd(name, _last(scale(statistics.mean(curve.errors(rows)))), colour))
     for id, score, dash in (("constant", first.constant, "dash"), ("floor", first.floor, "dot")):
-        if (error := first.metric.error(score)) <= top:
+        name, error = say(f"learning.curves.{id}"), first.metric.error(score)
+        if error <= top:
             levels.append(level(scale(error), NOISE, dash))
-            ends.append(LineEnd(say(f"learning.curves.{id}"), scale(error)))
+            ends.append(LineEnd(name, scale(error)))
+        elif not np.isnan(error):
+            notes.append(say("learning.curves.off-scale", name=name, value=number(float(scale(error)))))
     drawn = _named_figure(traces, x_axis, axis(scale.title, scale.span(top)), ends, levels)
-    return Chart(
-        say("learning.curves.scores" if scores else "learning.curves.errors"), say("learning.curves.about"), drawn
-    )
+    title = say("learning.curves.scores" if scores else "learning.curves.errors")
+    return Chart(title, say("learning.curves.about"), drawn, notes)
 
 
 def learning_ratio_chart(curves: Sequence[LearningCurve], *, gap: bool = False) -> Chart:

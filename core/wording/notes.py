@@ -8,7 +8,7 @@ from ..data.base import Dataset
 from ..experiments.result import Result
 from ..experiments.rounds import TEST, TRAIN
 from ..models.configured import Trouble
-from ..words import capital, first_few, named, number, say
+from ..words import capital, first_few, named, number, quoted, say
 from .measures import bias_label
 
 # Bars are called rough when half of them are divided to no better than this share of their height.
@@ -51,6 +51,13 @@ def training_error_note(result: Result, i: int) -> str | None:
     # Where new rows are right as well, the data is easy, and the model need not be flexible at all.
     copies = zero and result.test_loss[i] > EASY * result.constant_loss
     return say("notes.no-training-error", name=result.names[i]) if copies else None
+
+
+def tie_notes(result: Result) -> list[str]:
+    """Ties go to one class, so they show in a metric that counts one kind of mistake."""
+    parities = {model.params["n_neighbors"] % 2 for model, _ in result.candidates if model.model.id == "knn"}
+    zigzags = result.judged is not result and len(result.data.classes) == 2 and len(parities) == 2
+    return [say("notes.tied-votes", first=quoted(result.data.classes[0]))] if zigzags else []
 
 
 def ratio_notes(result: Result) -> list[str]:

@@ -55,6 +55,17 @@ def test_a_slight_lead_takes_little_of_the_fronts_height_or_width():
     assert 0 < np.ptp(twins.ratio) < np.ptp(layout["xaxis"]["range"]) / 20
 
 
+@pytest.mark.parametrize(("metric", "against"), [("accuracy", "f1"), ("log-loss", "accuracy")])
+def test_the_front_numbers_no_score_that_is_better_than_perfect(metric, against):
+    result = core.compare(core.dataset("moons", noise=0), ["tree", "logistic", "knn"], metric=metric, rounds=3)
+    chart = pareto_chart(result, against)
+    assert_drawable(chart)
+    across, up = (chart.figure["layout"][name] for name in ("xaxis", "yaxis"))
+    assert max(across["tickvals"]) == 1 < max(across["range"])
+    assert up["tickvals"][0] == (metric == "accuracy")
+    assert 3 <= sum(min(up["range"]) <= tick <= max(up["range"]) for tick in up["tickvals"]) <= 6
+
+
 def test_one_position_shows_both_sides_on_the_same_training_set():
     plan, metric = plan_for(core.dataset("sine"), rounds=3)
     sides = {name: ("polynomial", {"degree": degree}) for name, degree in (("A", 1), ("B", 4))}
@@ -74,6 +85,12 @@ def test_each_learning_curve_is_named_where_it_ends():
     ends = {label["text"]: label["y"] for label in learning_chart(curves).figure["layout"]["annotations"]}
     assert ends["B test:<br>Ridge"] == pytest.approx(1 - curves[1].test[-1])
     assert ends["A train"] == 0
+
+
+def test_a_constant_predictor_off_the_learning_curves_scale_is_still_given():
+    chart = learning_chart([core.learning_curve(core.dataset("moons"), "knn", [100, 200], rounds=2)])
+    assert chart.figure["layout"]["yaxis"]["range"][1] < 0.5
+    assert chart.captions == ["Constant predictor: 0.500, which is off the scale."]
 
 
 @pytest.mark.parametrize("y", [0, 0.5, 1, 7])

@@ -5,6 +5,7 @@ import pytest
 
 import core
 from core.charts.axes import error_top
+from core.charts.curves import error_chart
 from core.wording.notes import training_error_note
 
 KS = [1, 2, 5, 15, 25, 50, 99]
@@ -24,6 +25,14 @@ def test_a_value_that_tops_a_metric_by_leaning_to_one_class_is_not_good(id, metr
     assert f"{by_f1.test[result.preferred_index]:.3f}. Verdicts go by F1" in result.banner().text
     assert [finding.id for finding in result.findings] == ["one-sided"]
     assert error_top([result], result.metric) >= np.max(1 - result.test)
+
+
+def test_the_zigzag_of_tied_votes_is_explained_where_it_shows():
+    result = core.sweep(core.dataset("moons"), "knn", "n_neighbors", [1, 2, 3], metric="recall", rounds=5)
+    assert result.test[1] < min(result.test[0], result.test[2]) - 0.03
+    assert 'class "0" wins every tied vote' in " ".join(error_chart(result).captions)
+    odd = core.sweep(core.dataset("moons"), "knn", "n_neighbors", [1, 3], metric="recall", rounds=2)
+    assert "tied" not in " ".join(error_chart(odd).captions)
 
 
 def test_recall_averaged_over_the_classes_needs_no_stand_in():
