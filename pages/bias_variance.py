@@ -18,6 +18,7 @@ from core.models.model import Model
 from core.wording.banners import contrast_banner
 from core.words import say
 from ui.data_controls import Sidebar
+from ui.display import remarks
 from ui.form import Form
 from ui.live import live
 from ui.model_controls import contrast, model_choice, side_setting
@@ -112,6 +113,8 @@ def details(panel: Panel, result: Comparison) -> tuple[list[spread.BySet], OnPic
                 with column:
                     if not panel.progress.running:
                         extreme_rows(result, side)
+            if not (result.knows_truth or panel.progress.running):
+                remarks([say("bias-variance.extremes.raised")])
         leading = [many_fits(data, seen, None) for seen in grids] or by_row
         at_point, truth = [seen.fits[:, i] for seen, i in zip(sides, places, strict=True)], sides[0].truth[places[0]]
     pair("point", lambda: point_charts(result, at_point, truth, where))

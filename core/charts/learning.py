@@ -104,8 +104,14 @@ def learning_ratio_chart(curves: Sequence[LearningCurve], *, gap: bool = False) 
         ends.append(LineEnd(name, _last(y), INK))
     drawn = _named_figure(traces, x_axis, axis(capital(formula), (low - room, high + room)), ends, [level(neutral)])
     about = say(f"learning.{id}.about", formula=formula)
-    notes = [] if gap else list(dict.fromkeys(note for curve in curves for note in ratio_notes(curve)))
-    return Chart(say(f"learning.{id}.title"), about, drawn, notes)
+    return Chart(say(f"learning.{id}.title"), about, drawn, [] if gap else _lettered([*map(ratio_notes, curves)]))
+
+
+def _lettered(notes: Sequence[list[str]]) -> list[str]:
+    """Each curve's notes. One that does not hold for every curve names its own."""
+    shared = [note for note in notes[0] if all(note in own for own in notes)]
+    apart = ((side, note) for side, own in zip(SIDES, notes, strict=False) for note in own if note not in shared)
+    return [*(say("learning.side", side=side, text=note) for side, note in apart), *shared]
 
 
 def learning_parts_charts(curves: Sequence[LearningCurve]) -> list[Chart]:

@@ -326,7 +326,8 @@ class Result(ABC):
         best = self.judged.best_index
         behind = self.errors_after_choosing(self.metric, self.judged.metric) - self.errors()[:, best]
         error = self.metric.error(self.test)[best] + statistics.mean(behind)
-        return float(self.metric.error(np.maximum(error, 0)))
+        # Those few rounds can be luckier still, but choosing cannot be expected to beat the best.
+        return float(self.metric.error(np.maximum(error, self.metric.error(self.test)[self.best_index])))
 
     def require_scores(self) -> None:
         if self.usable.any():

@@ -30,7 +30,6 @@ body { font: 16px/1.45 system-ui, sans-serif; color: #31333f; max-width: 1200px;
 h1 { font-size: 1.4rem; margin: 0 0 .5rem; } .lab-stage { margin-bottom: 1rem; }
 table { border-collapse: collapse; font-size: .92rem; } .numbers { overflow-x: auto; }
 td, th { padding: .2rem .7rem; border-bottom: 1px solid #ddd; text-align: left; }
-.numbers td { white-space: nowrap; }
 """
 # Whatever the text holds, the page can fetch nothing.
 POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -111,6 +110,7 @@ def _numbers(results: Sequence[Result], verdicts: bool) -> str:
         )
 
     for row, name in zip(rows, (name for result in results for name in result.names), strict=True):
+        row |= {key: number(row[key], trim=True) for key in first.keys if isinstance(row[key], float)}
         row |= {"model": name} if "model" in row else {}
         row |= {"verdict": verdict_label(row["verdict"])} if row.get("verdict") else {}
     columns = [key for key in rows[0] if key != "noise" or first.knows_truth]

@@ -9,7 +9,7 @@ import pytest
 import core
 from core.charts.compare import model_parts_chart, pareto_chart, scores_chart
 from core.charts.labels import LineEnd, at_line_ends
-from core.charts.learning import learning_chart
+from core.charts.learning import learning_chart, learning_ratio_chart
 from core.charts.sides import training_set_steps
 from core.charts.spread import fits_charts
 from core.experiments import points
@@ -91,6 +91,14 @@ def test_a_constant_predictor_off_the_learning_curves_scale_is_still_given():
     chart = learning_chart([core.learning_curve(core.dataset("moons"), "knn", [100, 200], rounds=2)])
     assert chart.figure["layout"]["yaxis"]["range"][1] < 0.5
     assert chart.captions == ["Constant predictor: 0.500, which is off the scale."]
+
+
+def test_a_note_that_holds_for_one_learning_curve_names_it():
+    data, options = core.dataset("friedman"), {"sizes": [70, 200], "rounds": 2, "metric": "r2"}
+    curves = [core.learning_curve(data, model, **options) for model in ("ridge", ("polynomial", {"degree": 2}))]
+    assert curves[1].test[0] < 0 < curves[0].test[0]
+    assert learning_ratio_chart(curves).captions[0].startswith("B: There is no ratio for 70 rows")
+    assert learning_ratio_chart(curves[1:]).captions[0].startswith("There is no ratio for 70 rows")
 
 
 @pytest.mark.parametrize("y", [0, 0.5, 1, 7])

@@ -137,6 +137,11 @@ def test_expected_is_honest_where_the_best_score_flatters():
     assert best > 0.65
 
 
+def test_expected_is_never_better_than_the_best():
+    result = core.sweep(core.dataset("penguins"), "logistic", "C", metric="roc-auc", rounds=10)
+    assert result.expected <= result.test.max() < 1
+
+
 def test_doubling_every_row_leaves_the_test_error_as_it_was():
     X, y = blobs(300, spread=1.1)
     tables = table_of(X, y), table_of([*X, *X], [*y, *y]), table_of([*X, *X], [*y, *y], copies_together=False)

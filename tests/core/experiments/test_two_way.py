@@ -77,6 +77,7 @@ def test_it_has_the_usual_downloads(tmp_path):
     with contextlib.chdir(tmp_path):
         assert runpy.run_path("script.py")["results"].test.to_numpy() == pytest.approx(result.test)
         assert list(pd.read_csv("numbers.csv").verdict) == result.verdicts
+    assert "<tr><td>0.1</td><td>9</td>" in (tmp_path / "report.html").read_text()
     assert "<td>Good fit</td>" in (tmp_path / "report.html").read_text()
     assert result.banner(scores=False).text in (tmp_path / "report.html").read_text("utf-8")
 

@@ -140,7 +140,7 @@ def test_five_models_trade_holds_for_other_seeds(seed):
     assert result.front().all()
 
 
-@pytest.mark.parametrize(("seed", "noise", "winner"), [(0, 0.2, "cubic"), (1, 0.2, "cubic"), (2, 0.6, "line")])
+@pytest.mark.parametrize(("seed", "noise", "winner"), [(0, 0.2, "Cubic"), (1, 0.2, "Cubic"), (2, 0.6, "Fitted line")])
 def test_four_fits(seed, noise, winner):
     taken = Taken("four-fits", seed, scatter=noise)
     (result,) = taken.results("grid")
@@ -150,7 +150,7 @@ def test_four_fits(seed, noise, winner):
     assert variance[0] == variance[1] == 0 < variance[3] < variance[2]
     assert np.ptp(result.errors()[:, :2], axis=0).max() == 0
     assert result.errors().min() >= result.floor
-    assert all(f"The {winner} wins" in taken.text(scene) for scene in taken.scenes)
+    assert all(f"{winner} beats" in taken.text(scene) for scene in taken.scenes)
 
 
 @pytest.mark.parametrize("seed", range(3))
