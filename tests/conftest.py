@@ -5,7 +5,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from core.experiments import running
-from tests.browser.driving import CHROMIUM, chromium
+from tests.browser.driving import HEADLESS_SHELL, UNOPTIMISED, chromium
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -46,7 +46,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def browser():
-    if not CHROMIUM:
+    if not HEADLESS_SHELL:
         pytest.skip("Chromium is not installed. Put `chromium` on the PATH, or its path in the variable CHROMIUM.")
-    with chromium() as launched:
+    with chromium(HEADLESS_SHELL, UNOPTIMISED) as launched:
         yield launched

@@ -9,6 +9,9 @@ from urllib.parse import parse_qsl, urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+# The tests need no windows, and their pages close before optimised scripts would pay. Benchmarks time the real thing.
+HEADLESS_SHELL = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or CHROMIUM
+UNOPTIMISED = "--js-flags=--max-opt=1"
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 FLAGS = [*QUIET, "--process-per-site"]
 PATIENCE_MS = 60_000
@@ -21,12 +24,14 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium():
+def chromium(program=CHROMIUM, *flags):
     """With a profile on disk, so that scripts are cached as they are for a real visitor."""
     with (
         sync_playwright() as playwright,
         tempfile.TemporaryDirectory() as profile,
-        playwright.chromium.launch_persistent_context(profile, executable_path=CHROMIUM, args=FLAGS) as browser,
+        playwright.chromium.launch_persistent_context(
+            profile, executable_path=program, args=[*FLAGS, *flags]
+        ) as browser,
     ):
         # A new renderer costs as much as a page. This empty tab, which sends no request, keeps one for all.
         browser.pages[0].route("**", lambda route: route.fulfill(body=""))
