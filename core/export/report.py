@@ -113,7 +113,9 @@ def _numbers(results: Sequence[Result], verdicts: bool) -> str:
         row |= {key: number(row[key], trim=True) for key in first.keys if isinstance(row[key], float)}
         row |= {"model": name} if "model" in row else {}
         row |= {"verdict": verdict_label(row["verdict"])} if row.get("verdict") else {}
-    columns = [key for key in rows[0] if key != "noise" or first.knows_truth]
+    # Beside the swept values, a setting would only repeat what the table of settings says.
+    needless = {"noise": not first.knows_truth, "setting": bool(first.swept)}
+    columns = [key for key in rows[0] if not needless.get(key)]
     table = _table([[row[key] for key in columns] for row in rows], [*map(heading, columns)])
     return f'<div class="numbers" tabindex="0">{table}</div>'
 
