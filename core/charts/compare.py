@@ -167,7 +167,6 @@ class SecondAxis:
     values: Array
     higher_is_better: bool
     least_span: float
-    metric: Metric | None = None
 
     @property
     def merit(self) -> Array:
@@ -183,7 +182,7 @@ def second_axis(result: Comparison, against: str) -> SecondAxis:
     metric = METRICS[against]
     values = statistics.mean(result.by_round(rounds.TEST, metric))
     title = say("compare.test-score", metric=metric.name)
-    return SecondAxis(title, values, metric.higher_is_better, _least_span(metric, values), metric)
+    return SecondAxis(title, values, metric.higher_is_better, _least_span(metric, values))
 
 
 def _least_span(metric: Metric, scores: Array) -> float:
@@ -233,7 +232,7 @@ def pareto_chart(result: Comparison, against: str = "ratio") -> Chart:
     moves = beside_points(names, share(np.reshape(places, (-1, 2))), lines)
     labels = [label(name, *place) | move for name, place, move in zip(names, places, moves, strict=True)]
     plain = {"showgrid": False, "showline": True, "linecolor": NOISE, "ticks": "outside", "tickcolor": NOISE}
-    x_ticks = _log_ticks(spans[0]) if against == "time" else _possible_ticks(second.metric, spans[0])
+    x_ticks = _log_ticks(spans[0]) if against == "time" else _possible_ticks(METRICS.get(against), spans[0])
     x_axis = axis(second.title, spans[0], **plain | x_ticks)
     y_title = say("compare.test-score", metric=metric.name)
     y_axis = axis(y_title, spans[1], automargin=True, **plain | _possible_ticks(metric, spans[1]))

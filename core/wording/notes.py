@@ -55,9 +55,10 @@ def training_error_note(result: Result, i: int) -> str | None:
 
 def tie_notes(result: Result) -> list[str]:
     """Ties go to one class, so they show in a metric that counts one kind of mistake."""
+    if result.judged is result or len(result.data.classes) != 2:
+        return []
     parities = {model.params["n_neighbors"] % 2 for model, _ in result.candidates if model.model.id == "knn"}
-    zigzags = result.judged is not result and len(result.data.classes) == 2 and len(parities) == 2
-    return [say("notes.tied-votes", first=quoted(result.data.classes[0]))] if zigzags else []
+    return [say("notes.tied-votes", first=quoted(result.data.classes[0]))] if len(parities) == 2 else []
 
 
 def ratio_notes(result: Result) -> list[str]:
