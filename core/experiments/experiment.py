@@ -61,7 +61,9 @@ class Experiment:
         fits = model.source, sorted(model.params.items()), model.profile.scale, model.own_columns, model.own_labels
         return fingerprint(rounds, plan.inside, metrics, fits, self.size, self.axis, self.values)
 
-    def predict(self, seed: int, train: Rows, *queries: Rows) -> tuple[list[Predictions], list[Trouble | None]]:
+    def predict(
+        self, seed: int, train: Rows, *queries: Rows, half: bool = False
+    ) -> tuple[list[Predictions], list[Trouble | None]]:
         """Fit on `train`, and predict each query. Also returns each candidate's trouble."""
         data, model, query = self.plan.data, self.model, Rows.join(queries)
         if model.own_columns:
@@ -71,7 +73,7 @@ class Experiment:
             X, asked = encode(train.X), encode(query.X)
         del query  # a copy of the whole table, which the fit has no use for
         labels = data.own_labels if model.own_labels and data.classes else None
-        problem = FitData(X, train.y, asked, len(data.classes), self.plan.wants_scores, train.weights, labels)  # type: ignore[arg-type]
+        problem = FitData(X, train.y, asked, len(data.classes), self.plan.wants_scores, train.weights, labels, half)  # type: ignore[arg-type]
         # Half of the rows can be too few for a value, such as a large k. The others go on.
         possible = self._possible(len(train))
         if possible.any():

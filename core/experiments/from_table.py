@@ -42,10 +42,12 @@ class FromTable(Decomposition):
             apart = held_out(strata, rows.groups, share, rng)
             return rows[~apart], rows[apart]
 
-        def fit(rows: Rows, other: Rows | None = None) -> tuple[Array, Array]:
+        def fit(rows: Rows, other: Rows | None = None, half: bool = True) -> tuple[Array, Array]:
             """Its predictions for the test rows, NaN where it failed, and its scores on `other`."""
             seed = model_seed(plan.seed, int(rng.integers(2**31)))
-            (on_test, *on_other), troubles = experiment.predict(seed, rows, test, *([other] if other else []))
+            (on_test, *on_other), troubles = experiment.predict(
+                seed, rows, test, *([other] if other else []), half=half
+            )
             sound = np.where([bool(trouble and trouble.failed) for trouble in troubles], np.nan, 1)
             return on_test.values * sound[:, None], (plan.score(on_other[0], other) if other else 1) * sound
 
@@ -61,7 +63,7 @@ class FromTable(Decomposition):
         if not plan.splitter.pool:
             rest, only_u = divide(train, unshared / (1 + unshared))
             both, only_v = divide(rest, unshared)
-            u, v = (fit(Rows.join([both, own]))[0] for own in (only_u, only_v))
+            u, v = (fit(Rows.join([both, own]), half=False)[0] for own in (only_u, only_v))
             # Twice the disagreement with the right answers is the loss.
             figures |= {"spread": apart(u, v), "loss": apart(u, test.y) + apart(v, test.y)}
             fits = np.stack([u, v], axis=1)

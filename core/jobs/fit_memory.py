@@ -44,7 +44,8 @@ def _trees(params: Params, size: Size) -> float:
 
 
 def _boosting(params: Params, size: Size) -> float:
-    return 1.5 * size.encoded + 8 * FLOAT * size.rows * size.outputs + 3 * _tree(size, params["max_depth"])
+    """Most of it is for a half's sorted columns."""
+    return 3 * size.encoded + 8 * FLOAT * size.rows * size.outputs + 3 * _tree(size, params["max_depth"])
 
 
 def _histogram_boosting(params: Params, size: Size) -> float:

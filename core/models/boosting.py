@@ -1,6 +1,6 @@
 """Boosting, read after every stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -8,6 +8,7 @@ from sklearn.ensemble import GradientBoostingClassifier, GradientBoostingRegress
 
 from ..arrays import Array, Predictions
 from .fitting import FitData
+from .presorted import Presorted, pays_to_presort
 from .private_hooks import log_loss, tree_grower
 from .trees import as_trees_read_it
 
@@ -41,21 +42,33 @@ def fit_boosting(models: Sequence[Boosting], problem: FitData) -> Iterator[Predi
 
 def by_stages(model: Boosting, stages: Sequence[int], problem: FitData) -> Predictions:
     """scikit-learn's steps in the same order, since a difference in rounding would settle a tied split otherwise."""
-    X, query = as_trees_read_it(problem)
-    rows, classes = np.ascontiguousarray(np.vstack([X, query])), problem.seen_count
-    sums, rng, found = Stages(problem), np.random.RandomState(model.random_state), {}
-    grow = tree_grower(X, 0, rng, criterion="squared_error", depth=model.max_depth, leaf_size=1, features=X.shape[1])
+    sums, grow, found = Stages(problem), _grower(model, problem), {}
+    count, classes = len(problem.X), problem.seen_count
     for stage in range(1, max(stages) + 1):
         slopes = sums.loss.gradient(sums.y, sums.fitted) if sums.loss else sums.fitted[:, 0] - sums.y
-        for i, residuals in enumerate(-slopes.reshape(len(X), -1).T):
-            tree = grow(residuals, None)
-            leaves, steps = tree.apply(rows), tree.value[:, 0, 0]
+        for i, residuals in enumerate(-slopes.reshape(count, -1).T):
+            leaves, steps = grow(residuals)
             if classes:
-                steps = _newton_steps(leaves[: len(X)], residuals, sums.targets[i], classes)
+                steps = _newton_steps(leaves[:count], residuals, sums.targets[i], classes)
             sums.output[:, i] += (model.learning_rate * steps).take(leaves)
         if stage in stages:
             found[stage] = sums.predictions(ties_go_up=True)
     return Predictions.join([found[stage] for stage in stages])
+
+
+def _grower(model: Boosting, problem: FitData) -> Callable[[Array], tuple[Array, Array]]:
+    """From residuals to a tree: the leaf of each training row and then of the query, and the mean in each leaf."""
+    X, query = as_trees_read_it(problem)
+    rows, rng = np.ascontiguousarray(np.vstack([X, query])), np.random.RandomState(model.random_state)
+    if problem.half and pays_to_presort(X):
+        return Presorted(rows, len(X), model.max_depth, rng)
+    grow = tree_grower(X, 0, rng, criterion="squared_error", depth=model.max_depth, leaf_size=1, features=X.shape[1])
+
+    def leaves_and_means(residuals: Array) -> tuple[Array, Array]:
+        tree = grow(residuals, None)
+        return tree.apply(rows), tree.value[:, 0, 0]
+
+    return leaves_and_means
 
 
 def _newton_steps(leaves: Array, residuals: Array, target: Array, classes: int) -> Array:

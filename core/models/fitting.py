@@ -29,6 +29,8 @@ class FitData:
     weights: Array | None = None
     # For an estimator that takes the owner's labels: each class as they write it.
     labels: Array | None = None
+    # A fit on half of the rows is never shown. It must behave as the estimator does, but need not match it row by row.
+    half: bool = False
 
     def fitted(self, estimator: BaseEstimator) -> BaseEstimator:
         weights = {} if self.weights is None else {str(weight_argument(estimator)): self.weights}

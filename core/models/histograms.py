@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -18,14 +18,25 @@ if TYPE_CHECKING:
 
 Booster: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegressor
 
+# With fewer rows than these, a fit spends more time on its bins than on its rows.
+FEW_ROWS = 2000
+# The curvature that two leaves need, less a little for rounding.
+TWO_LEAVES = 1.99 * LEAST_HESSIAN
+
 
 def fit_histogram_boosting(models: Sequence[Booster], problem: FitData) -> Iterator[Predictions]:
-    bins = binned(problem.X, problem.query, models[0].random_state)
+    bins = _binned(models[0], problem)
     return (_boosted(model, [model.max_iter], problem, *bins) for model in models)
 
 
 def by_histogram_stages(model: Booster, stages: Sequence[int], problem: FitData) -> Predictions:
-    return _boosted(model, stages, problem, *binned(problem.X, problem.query, model.random_state))
+    return _boosted(model, stages, problem, *_binned(model, problem))
+
+
+def _binned(model: Booster, problem: FitData) -> tuple[Array, Array]:
+    """A small half gets half the bins, so that each holds as many rows as at full size."""
+    halved = problem.half and len(problem.X) < FEW_ROWS
+    return binned(problem.X, problem.query, model.max_bins // 2 if halved else model.max_bins, model.random_state)
 
 
 def _boosted(model: Booster, stages: Sequence[int], problem: FitData, X: Array, bins: Array) -> Predictions:
@@ -43,15 +54,15 @@ def _boosted(model: Booster, stages: Sequence[int], problem: FitData, X: Array, 
     return Predictions.join([found[stage] for stage in stages])
 
 
-class _Leaf(NamedTuple):
+class _Leaf(float):
+    """As a number, minus the gain of its split. So a heap compares leaves without calling Python."""
+
+    __slots__ = ("histograms", "rows", "split", "value")
     # Rising, so that the training rows come first.
     rows: Array
     value: float
     histograms: object
     split: "SplitInfo"
-
-    def __lt__(self, other: "_Leaf") -> bool:  # type: ignore[override]
-        return bool(self.split.gain > other.split.gain)
 
 
 class _Grower:
@@ -68,31 +79,38 @@ class _Grower:
         builder = self.builder(gradient, hessian)
         model, count, steps = self.model, self.count, np.zeros(len(self.all_rows))
         of_rows, of_rest = builder.compute_histograms_brute, builder.compute_histograms_subtraction
-        splittable, open_leaves = 2 * model.min_samples_leaf, list[_Leaf]()
+        fewest, open_leaves = 2 * model.min_samples_leaf, list[_Leaf]()
 
         def place(rows: Array, count: int, histograms: object, gradient: float, hessian: float, value: float) -> None:
-            if histograms is not None and count >= splittable:
+            if histograms is not None:
                 split = self.splitter.find_node_split(count, histograms, gradient, hessian, value)
                 if split.gain > 0:
-                    return heappush(open_leaves, _Leaf(rows, value, histograms, split))
+                    leaf = _Leaf(-split.gain)
+                    leaf.rows, leaf.value, leaf.histograms, leaf.split = rows, value, histograms, split
+                    return heappush(open_leaves, leaf)
             steps.put(rows, value)
 
         root = of_rows(self.all_rows[:count])
         first = root.base[0]
         curvature = count if builder.hessians_are_constant else first["sum_hessians"].sum()
-        root = root if curvature >= LEAST_HESSIAN else None
+        root = root if count >= fewest and curvature >= TWO_LEAVES else None
         place(self.all_rows, count, root, first["sum_gradients"].sum(), curvature, 0)
         for splits_left in reversed(range(model.max_leaf_nodes - 1)):
             if not open_leaves:
                 break
-            rows, _, whole, split = heappop(open_leaves)
+            leaf = heappop(open_leaves)
+            rows, split = leaf.rows, leaf.split
             goes_left = self.columns[split.feature_idx].take(rows) <= split.bin_idx
             left, right = rows.compress(goes_left), rows.compress(~goes_left)
             on_left, on_right, of_left, of_right = split.n_samples_left, split.n_samples_right, None, None
-            if splits_left and on_left < on_right >= splittable:
-                of_right = of_rest(whole, of_left := of_rows(left[:on_left]))
-            elif splits_left and on_left >= splittable:
-                of_left = of_rest(whole, of_right := of_rows(right[:on_right]))
+            left_opens = splits_left and on_left >= fewest and split.sum_hessian_left >= TWO_LEAVES
+            right_opens = splits_left and on_right >= fewest and split.sum_hessian_right >= TWO_LEAVES
+            if left_opens or right_opens:
+                smaller = of_rows(left[:on_left] if on_left < on_right else right[:on_right])
+                if left_opens:
+                    of_left = smaller if on_left < on_right else of_rest(leaf.histograms, smaller)
+                if right_opens:
+                    of_right = of_rest(leaf.histograms, smaller) if on_left < on_right else smaller
             place(left, on_left, of_left, split.sum_gradient_left, split.sum_hessian_left, split.value_left)
             place(right, on_right, of_right, split.sum_gradient_right, split.sum_hessian_right, split.value_right)
         for leaf in open_leaves:

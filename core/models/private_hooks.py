@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Array
-from .bins import BINS
 
 if TYPE_CHECKING:
     from sklearn._loss.loss import BaseLoss as Loss
@@ -62,9 +61,11 @@ def split_finder(
     """Histogram boosting's compiled parts. The first takes a tree's gradients and hessians. `flat`: those are all 1."""
     from sklearn.ensemble._hist_gradient_boosting.grower import HistogramBuilder, Splitter
 
+    for_gaps = int(bins.max())
+
     def builder(gradients: Array, hessians: Array) -> HistogramBuilder:
-        return HistogramBuilder(X, BINS, gradients.astype(np.float32), hessians.astype(np.float32), flat, 1)
+        return HistogramBuilder(X, for_gaps + 1, gradients.astype(np.float32), hessians.astype(np.float32), flat, 1)
 
     never = np.zeros(X.shape[1], np.uint8)  # gaps, categories and constraints
     rules = {"l2_regularization": penalty, "min_hessian_to_split": LEAST_HESSIAN, "min_samples_leaf": leaf_size}
-    return builder, Splitter(X, bins, BINS - 1, never, never, never.view(np.int8), hessians_are_constant=flat, **rules)
+    return builder, Splitter(X, bins, for_gaps, never, never, never.view(np.int8), hessians_are_constant=flat, **rules)

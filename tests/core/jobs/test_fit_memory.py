@@ -22,6 +22,7 @@ CASES = [
     (3000, 5, 0, "random-features", "width", [150], None),
     (3000, 3, 12, "tree", "max_depth", range(1, 21), "log-loss"),
     (2000, 3, 0, "knn", "n_neighbors", range(1, 201), None),
+    (3000, 60, 2, "boosting", "n_estimators", [2], None),
     (1500, 40, 2, "hist-boosting", "max_iter", [2], None),
     (1500, 3, 3, "svm", "C", [1], None),
 ]

@@ -1,6 +1,7 @@
 """Each direct fit against the estimator that it stands for, prediction by prediction."""
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ import core
 from core.data.encoding import Encoder
 from core.experiments.plan import plan_for
 from core.experiments.sweep import default_values, sweep_of
-from core.models import fitting, private_hooks, svm, trees
+from core.models import boosting, fitting, private_hooks, svm, trees
 from core.models.catalogue import models_for
 from core.models.configured import Trouble, configure
 from core.models.fitting import FitData
@@ -106,6 +107,27 @@ def test_bins_from_a_sample_of_the_rows_follow_the_seed():
     X = np.random.default_rng(0).normal(size=(200_001, 1))
     model = configure("hist-boosting", {"max_iter": 1}, problem_of(DATA["sine"])[1])
     assert_as_refits(model, FitData(X, X[:, 0], X[:500], 0, False))
+
+
+@pytest.mark.usefixtures("no_refits")
+@pytest.mark.parametrize(("rows", "bins"), [(400, 127), (2000, 255)])
+def test_a_small_half_of_histogram_boosting_has_half_the_bins(rows, bins):
+    X = np.random.default_rng(0).normal(size=(rows, 2))
+    model = configure("hist-boosting", {"max_iter": 3}, problem_of(DATA["sine"])[1])
+    found, _ = model.predict(FitData(X, X.sum(axis=1), -X, 0, half=True), 7)
+    twin = model.estimator(7).set_params(max_bins=bins).fit(X, X.sum(axis=1))
+    assert found.values[0] == pytest.approx(twin.predict(-X))
+
+
+@pytest.mark.usefixtures("no_refits")
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_a_presorted_half_boosts_as_scikit_learn_does_where_no_splits_tie(classes, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.uniform(-1, 1, (1500, 3))
+    y = X.sum(axis=1) + rng.normal(0, 0.3, len(X))
+    problem, profile = problem_of(table_of(X, np.digitize(y, [0, 1][: classes - 1]).astype(str) if classes else y))
+    monkeypatch.setattr(boosting, "tree_grower", None)
+    assert_as_refits(configure("boosting", {"n_estimators": 5, "max_depth": 2}, profile), replace(problem, half=True))
 
 
 def test_quick_values_share_rounds_and_slow_ones_do_not_wait_for_each_other():
