@@ -144,6 +144,12 @@ async def a_lesson(server):
     yield "The same: peak memory in each minute", f"{', '.join(f'{max(m):.0f}' for m in np.array_split(memory, 5))} MB"
 
 
+async def a_second_class(server):
+    """It draws the samples that the first did. So no result is new, and whatever still grows is a leak."""
+    *_, (_, memory) = await rows(server, a_lesson)
+    yield "A second class after them: peak memory in each minute", memory
+
+
 async def the_other_lessons(server):
     """Each student takes the first experiment of every other lesson, on one of four samples."""
     slowest, others = "lessons?lesson=five-models&guess=skip", [id for id in LESSONS if id != "five-models"]
@@ -167,7 +173,7 @@ def measure():
     for cases in (
         (one_visitor, different_sweeps, many_runs),
         (one_link, fairness, giving_up),
-        (a_lesson,),
+        (a_lesson, a_second_class),
         (the_other_lessons,),
     ):
         with serve() as server:

@@ -113,7 +113,7 @@ def details(panel: Panel, result: Comparison) -> tuple[list[spread.BySet], OnPic
                 with column:
                     if not panel.progress.running:
                         extreme_rows(result, side)
-            if not (result.knows_truth or panel.progress.running):
+            if any(side.repeated.any() for side in sides) and not (result.knows_truth or panel.progress.running):
                 remarks([say("bias-variance.extremes.raised")])
         leading = [many_fits(data, seen, None) for seen in grids] or by_row
         at_point, truth = [seen.fits[:, i] for seen, i in zip(sides, places, strict=True)], sides[0].truth[places[0]]

@@ -40,12 +40,13 @@ def lab_link(form: Form, lesson: Lesson, link: Link) -> None:
 
 
 def draw_opening(lesson: Lesson, panel: Panel, results: list[Result]) -> None:
-    stage(panel, STILL, still(None, lesson.opening(*results)) if lesson.can_draw(results) else None, layout="lesson")
+    ready = lesson.can_draw(lesson.scenes[0], results)
+    stage(panel, STILL, still(None, lesson.opening(*results)) if ready else None, layout="lesson")
     panel.status()
 
 
 def draw_scene(lesson: Lesson, scene: Scene, why: DeltaGenerator, panel: Panel, results: list[Result]) -> None:
-    form, steps = panel.form, scene.picture(*results) if lesson.can_draw(results) else None
+    form, steps = panel.form, scene.picture(*results) if lesson.can_draw(scene, results) else None
 
     def pick(click: dict[str, Any]) -> None:
         on_pick(form)({name: round(click[name], 2) for name in "xy" if name in click})
@@ -72,7 +73,8 @@ def predicting(form: Form, lesson: Lesson, guess: str) -> None:
             remarks([say(f"lesson-{lesson.id}.intro")], "prose")
         with st.container(key="lesson-picture"):
             # The first experiment runs while the student thinks.
-            live(form, lesson.scenes[0].specs, partial(draw_opening, lesson), lesson.can_draw)
+            first = lesson.scenes[0]
+            live(form, first.specs, partial(draw_opening, lesson), partial(lesson.can_draw, first))
         with st.container(key="lesson-answer"):
             prediction(form, lesson.prediction, guess)
 
@@ -87,7 +89,7 @@ def experimenting(form: Form, lesson: Lesson, scene: Scene, controls: LessonCont
             controls.draw(scene.controls)
         picture, why = st.container(key="lesson-picture"), st.container(key="lesson-why").empty()
         with picture:
-            live(form, scene.specs, partial(draw_scene, lesson, scene, why), lesson.can_draw)
+            live(form, scene.specs, partial(draw_scene, lesson, scene, why), partial(lesson.can_draw, scene))
 
 
 def checking(form: Form, lesson: Lesson) -> None:

@@ -116,11 +116,11 @@ def live(
     form: Form,
     questions: Sequence[R],
     draw: Callable[[Panel, list[R]], None],
-    enough: Callable[[list[R]], bool] = lambda results: True,
+    enough: Callable[[list[R]], bool] | None = None,
 ) -> None:
     """Run the questions, and call `draw` with their results so far until they end.
 
-    `enough` is for a page that needs more for its first picture than one candidate's first round.
+    `enough` is for a page whose first picture needs more, or less, than one candidate's first round of each question.
     """
     form.show_notices()
     visitor = current_visitor()
@@ -131,7 +131,7 @@ def live(
     watch = Watch(visitor, questions)
 
     def has_picture() -> bool:
-        return watch.ended() or (watch.begun() and enough(watch.results()))
+        return watch.ended() or (enough(watch.results()) if enough else watch.begun())
 
     watch.wait(watch.ended, WAIT_FOR_ALL)
     crowded = watch.wait_in_a_crowd()

@@ -9,13 +9,14 @@ import streamlit as st
 
 from core.charts.steps import Frame, Steps, packed
 from core.data.table import OWN_TABLE
-from core.jobs.scheduler import shared_scheduler
+from core.jobs.scheduler import CROWD, shared_scheduler
 
 from .form import NOT_TRIED, Fault, Form, as_text, within
 from .packing import Packer
 from .panel import PRESENTING_SCALE, Panel
 from .plot import OnPick
 from .scripts import send
+from .turns import waiting
 from .visitor import current_visitor
 
 # The packer's debt, in seconds, up to which every frame is sent.
@@ -124,7 +125,8 @@ def _packed(panel: Panel, key: str, steps: Steps, i: int, asked: bool) -> str:
     rounds = tuple((record.experiment.key, record.done) for record in (*progress.records, *progress.checks))
     identity = key, steps.label, settings, rounds
     private = any(result.data.id == OWN_TABLE for result in progress.results)
-    busy = _packer.debt > MOST_DEBT_ASKED if asked else _packer.debt > MOST_DEBT_UNASKED or shared_scheduler().crowd
+    crowded = shared_scheduler().crowd or waiting() > CROWD
+    busy = _packer.debt > MOST_DEBT_ASKED if asked else _packer.debt > MOST_DEBT_UNASKED or crowded
     affordable = not busy or private or (identity, None) in _packer
     only = None if affordable and (asked or not progress.running) else i
 

@@ -13,6 +13,12 @@ LONGEST_WAIT = 10
 
 _turn = threading.Lock()
 _thread = threading.local()
+_waiting: set[int] = set()
+
+
+def waiting() -> int:
+    """How many runs wait for their turn."""
+    return len(_waiting)
 
 
 @contextmanager
@@ -31,4 +37,8 @@ def _hold(wanted: bool) -> None:
         return
     if not wanted:
         _turn.release()
-    _thread.holds = wanted and _turn.acquire(timeout=LONGEST_WAIT)
+        _thread.holds = False
+        return
+    _waiting.add(threading.get_ident())
+    _thread.holds = _turn.acquire(timeout=LONGEST_WAIT)
+    _waiting.remove(threading.get_ident())

@@ -31,8 +31,10 @@ def ratio_chart(sweep: Sweep, *, gap: bool = False, pinned: Sweep | None = None)
         looks = {"mode": "lines+markers", "marker": {"size": 6 if len(x) <= 25 else 4}}
         traces.append(line(x, np.minimum(y, 1e6 * high), colour, None, 2.5, dash, tips, **looks))
         traces += off_scale(x, y > high, high, tips, colour)
+    # At the flexible end, where the curve is furthest from its line.
+    end, anchor = (0, "left") if sweep.param.simpler == "high" else (1, "right")
     words = label(
-        say("plots.ratio.none"), 1, neutral, xref="paper", xanchor="right", yanchor="top" if gap else "bottom"
+        say("plots.ratio.none"), end, neutral, xref="paper", xanchor=anchor, yanchor="top" if gap else "bottom"
     )
     # Too long for the side of a low chart.
     formula = capital(metric.gap_formula if gap else metric.ratio_formula)

@@ -203,7 +203,8 @@ def _splits(table: Table, cv: CV, folding: tuple[int, int | None] | None) -> tup
             if folding:
                 splits = folds(table.strata, table.groups, table.times, *folding)
             else:
-                splits = model_selection.check_cv(cv).split(table.own_columns(table.rows), y, table.groups)
+                X = table.own_columns(table.rows) if hasattr(cv, "split") else None
+                splits = model_selection.check_cv(cv).split(X, y, table.groups)
             found = tuple((table.rows.positions[train], table.rows.positions[test]) for train, test in splits)
     except (ValueError, TypeError, IndexError) as error:
         raise InputError(say("data.cv-failed", reason=str(error).rstrip("."))) from None

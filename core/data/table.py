@@ -67,7 +67,7 @@ class Table(Dataset):
 
     @cached_property
     def fingerprint(self) -> str:
-        names = repr((self.id, self.features, self.target, self.classes))
+        names = repr((self.id, [*map(vars, self.features)], self.target, self.classes))
         return fingerprint(names, self.row_numbers, *(getattr(self, name) for name in BY_ROW))
 
     @property

@@ -1,10 +1,8 @@
 """The validation lesson's last scene: many worthless models, and the score of the luckiest."""
 
 from functools import lru_cache
-from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from ..arrays import Array
 from ..charts.steps import Frame, Steps, marked
@@ -12,6 +10,7 @@ from ..charts.style import INK, TEST, axis, dots, faded
 from ..experiments import statistics
 from ..experiments.plan import plan_for
 from ..experiments.sweep import Sweep, sweep_of
+from ..models.toys import NearestInOneColumn
 from ..words import number, say
 from .lesson import SAMPLES_KEPT
 from .noise import coin_flips
@@ -19,18 +18,6 @@ from .pictures import VALIDATION, Curve, against_a_coin, plus, remark, stepping,
 
 TRIED = range(1, 31)
 TRAINING_ROWS, VALIDATION_ROWS, TEST_ROWS = 30, 30, 1000
-
-
-class NearestInOneColumn(ClassifierMixin, BaseEstimator):
-    def __init__(self, column: int = 0) -> None:
-        self.column = column
-
-    def fit(self, X: Array, y: Array) -> Self:
-        self.x_, self.y_, self.classes_ = X[:, self.column], np.asarray(y), np.unique(y)
-        return self
-
-    def predict(self, X: Array) -> Array:
-        return self.y_[np.abs(X[:, [self.column]] - self.x_).argmin(axis=1)]
 
 
 @lru_cache(maxsize=SAMPLES_KEPT)

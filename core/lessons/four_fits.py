@@ -1,16 +1,13 @@
 """Bias and variance in regression, from two fixed lines, a fitted cubic and a fitted line."""
 
 from dataclasses import replace
-from typing import Self
 
-from sklearn.base import BaseEstimator, RegressorMixin
-
-from ..arrays import Array
 from ..charts.compare import model_parts_chart
 from ..charts.steps import Steps
 from ..data.builtin import dataset
 from ..experiments.comparison import Comparison, comparison_of
 from ..experiments.plan import plan_for
+from ..models.toys import FixedLine
 from ..wording.banners import Banner
 from ..words import entries, number, say
 from .lesson import Controls, Lesson, Scene
@@ -19,20 +16,6 @@ from .pictures import TRAINING_SETS, histogram_row, remark, sample_chart, still,
 
 POINTS, ROUNDS = 6, 200
 POOR, BETTER, CUBIC, LINE = range(4)
-
-
-class FixedLine(RegressorMixin, BaseEstimator):
-    """Ignores its training rows."""
-
-    def __init__(self, slope: float, intercept: float) -> None:
-        self.slope = slope
-        self.intercept = intercept
-
-    def fit(self, X: Array, y: Array) -> Self:
-        return self
-
-    def predict(self, X: Array) -> Array:
-        return self.slope * X[:, 0] + self.intercept
 
 
 MODELS = [FixedLine(-0.2, 0.3), FixedLine(0.5, 0.15), ("polynomial", {"degree": 3}), ("polynomial", {"degree": 1})]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from sklearn.feature_selection import SelectKBest
+from sklearn.feature_selection import SelectKBest, f_classif
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
@@ -31,7 +31,7 @@ from ..charts.style import (
 )
 from ..charts.tiles import tiled
 from ..data.builtin import dataset
-from ..data.splitting import latest_rows
+from ..data.splitting import folds, latest_rows
 from ..data.table import Table
 from ..experiments.comparison import Comparison, comparison_of
 from ..experiments.plan import plan_for
@@ -68,7 +68,7 @@ class Leakage(Lesson):
         later = [replace(link, label=say("lesson-leakage.open"))]
         self.opening = noise_chart
         self.scenes = [
-            Scene("selection", _selections(seed), selection, why_selection, later, slider="pool"),
+            Scene("selection", _selections(seed), selection, why_selection, later, slider="pool", needs=1),
             Scene("patients", _visits(seed), same_patient, why_patients, later, slider="visits"),
             Scene("future", [shuffled, in_order], future, why_future, [link]),
         ]
@@ -79,15 +79,18 @@ def _selections(seed: int) -> list[Comparison]:
     """For each pool of features and each table: chosen before the folds, and chosen inside each."""
 
     def folded(table: Table, model: ModelChoice) -> Comparison:
-        plan, metric = plan_for(table, cv=FOLDS, shuffle_folds=True, seed=seed, scale=True)
+        plan, metric = plan_for(table, cv=splits, seed=seed, scale=True)
         return without_verdict(comparison_of(plan, metric, [model]))
 
     tables = [coin_flips(ROWS, POOLS[-1], np.random.default_rng([seed, number])) for number in range(TABLES)]
+    splits = folds(tables[0].y, None, None, FOLDS, seed)
     honest, specs = make_pipeline(SelectKBest(k=KEPT), KNeighborsClassifier(1)), []
+    scores = [f_classif(table.X, table.y)[0] for table in tables]
     for pool in POOLS:
-        for table in tables:
-            part = replace(table, X=table.X[:, :pool], features=table.features[:pool])
-            best = SelectKBest(k=KEPT).fit(part.X, part.y).get_support()
+        for table, of_features in zip(tables, scores, strict=True):
+            # No feature is named, and thousands of different ones would take longer to send than to fit.
+            part = replace(table, X=table.X[:, :pool], features=table.features[:1] * pool)
+            best = np.sort(of_features[:pool].argsort()[-KEPT:])
             chosen = replace(part, X=part.X[:, best], features=part.features[:KEPT])
             specs += [folded(chosen, ONE_NEIGHBOUR), folded(part, honest)]
     return specs
@@ -141,7 +144,10 @@ def selection(*results: Comparison) -> Steps:
         X, y = results[2 * TABLES * i].data.reference_rows
         lean = X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)
         kept = titled("lesson-leakage.selection.kept", _cells(X[:, np.argsort(lean)], y), pool=POOLS[i])
-        banner = remark("lesson-leakage.selection.banner", leaky=number(errors[0, i]), honest=number(errors[1, i]))
+        if np.isnan(errors[:, i]).any():
+            banner = remark("lesson-leakage.selection.awaited", pool=POOLS[i])
+        else:
+            banner = remark("lesson-leakage.selection.banner", leaky=number(errors[0, i]), honest=number(errors[1, i]))
         return Frame(banner, [kept, marked(curves, x, i)])
 
     return stepping(say("lesson-leakage.selection.slider"), POOLS, frame, start=len(POOLS) - 1)

@@ -69,6 +69,8 @@ class Scene:
     picks: bool = False
     # A button sets this control to the slider's value, once for each sample.
     commits: str = ""
+    # Its picture waits only for so many of the `specs`. None: for all.
+    needs: int | None = None
 
 
 class Controls(Protocol):
@@ -93,8 +95,8 @@ class Lesson(ABC):
     @abstractmethod
     def __init__(self, ask: Controls, seed: int) -> None: ...
 
-    def can_draw(self, results: Sequence[Result]) -> bool:
-        return all(result.usable.any() and (result.done or self.explains_early) for result in results)
+    def can_draw(self, scene: Scene, results: Sequence[Result]) -> bool:
+        return all(result.usable.any() and (result.done or self.explains_early) for result in results[: scene.needs])
 
     @property
     def prediction(self) -> Question | Sorting:

@@ -1,5 +1,6 @@
 """What holds for every lesson."""
 
+import pickle
 import re
 
 import pytest
@@ -30,6 +31,12 @@ def test_a_lesson_has_its_words(id):
     assert {key for scene in lesson.scenes for key in scene.controls} == set(words.get("controls", ()))
 
 
+@pytest.mark.parametrize("id", LESSONS)
+def test_a_worker_need_not_import_the_course(id):
+    experiments = [spec.experiments for scene in Taken(id).lesson.scenes for spec in scene.specs]
+    assert b"core.lessons" not in pickle.dumps(experiments)
+
+
 def first_round(spec, experiments):
     recorders = [Recorder(experiment) for experiment in experiments]
     for recorder in recorders:
@@ -42,8 +49,9 @@ def test_a_step_can_be_drawn_from_its_first_round(id):
     lesson = Taken(id).lesson
     for scene in lesson.scenes:
         results = [first_round(spec, spec.experiments[: 1 if lesson.explains_early else None]) for spec in scene.specs]
-        assert lesson.can_draw(results)
-        assert not lesson.can_draw(scene.specs)
+        results[scene.needs or len(results) :] = scene.specs[scene.needs or len(results) :]
+        assert lesson.can_draw(scene, results)
+        assert not lesson.can_draw(scene, scene.specs)
         steps = scene.picture(*results)
         for i in {0, steps.start, len(steps.values) - 1}:
             assert all(to_json(chart.figure) for chart in steps.frame(i).charts)
