@@ -20,6 +20,9 @@ Booster: TypeAlias = HistGradientBoostingClassifier | HistGradientBoostingRegres
 
 # With fewer rows than these, a fit spends more time on its bins than on its rows.
 FEW_ROWS = 2000
+# Once a block this large is freed, glibc keeps each tree's histograms for the next, and does not hand them back to the
+# system. See M_MMAP_THRESHOLD in mallopt(3).
+KEPT_BYTES = 4_000_000
 # The curvature that two leaves need, less a little for rounding.
 TWO_LEAVES = 1.99 * LEAST_HESSIAN
 
@@ -73,6 +76,7 @@ class _Grower:
         self.builder, self.splitter = split_finder(
             np.asfortranarray(X[: self.count]), bins, not problem.classes, penalty, leaf_size
         )
+        np.empty(KEPT_BYTES, np.uint8)
 
     def steps(self, gradient: Array, hessian: Array) -> Array:
         """What one more tree adds for each row. The leaf that gains most is split first, as in scikit-learn."""
