@@ -147,7 +147,7 @@ async def a_lesson(server):
 async def a_second_class(server):
     """It draws the samples that the first did. So no result is new, and whatever still grows is a leak."""
     *_, (_, memory) = await rows(server, a_lesson)
-    yield "A second class after them: peak memory in each minute", memory
+    yield "A second class after them, on the same samples: peak memory in each minute", memory
 
 
 async def the_other_lessons(server):
