@@ -49,12 +49,17 @@ def test_a_step_can_be_drawn_from_its_first_round(id):
     lesson = Taken(id).lesson
     for scene in lesson.scenes:
         results = [first_round(spec, spec.experiments[: 1 if lesson.explains_early else None]) for spec in scene.specs]
-        results[scene.needs or len(results) :] = scene.specs[scene.needs or len(results) :]
-        assert lesson.can_draw(scene, results)
         assert not lesson.can_draw(scene, scene.specs)
-        steps = scene.picture(*results)
-        for i in {0, steps.start, len(steps.values) - 1}:
-            assert all(to_json(chart.figure) for chart in steps.frame(i).charts)
-            assert not re.search(r"\b(nan|undefined)\b", str(steps.frame(i).banner))
-        if scene is lesson.scenes[0]:
-            assert to_json(lesson.opening(*results).figure)
+        assert_drawn(lesson, scene, results)
+        if scene.needs:
+            assert_drawn(lesson, scene, [*results[: scene.needs], *scene.specs[scene.needs :]])
+
+
+def assert_drawn(lesson, scene, results):
+    assert lesson.can_draw(scene, results)
+    steps = scene.picture(*results)
+    for i in {0, steps.start, len(steps.values) - 1}:
+        assert all(to_json(chart.figure) for chart in steps.frame(i).charts)
+        assert not re.search(r"\b(nan|undefined)\b", str(steps.frame(i).banner))
+    if scene is lesson.scenes[0]:
+        assert to_json(lesson.opening(*results).figure)
