@@ -25,6 +25,10 @@ FEW_ROWS = 2000
 KEPT_BYTES = 4_000_000
 # The curvature that two leaves need, less a little for rounding.
 TWO_LEAVES = 1.99 * LEAST_HESSIAN
+# Under so many rows, a leaf's histograms come sooner from its own rows than by subtracting its sibling's.
+SMALL_LEAF = 250
+# NumPy compares with these sooner than with Python's integers.
+BINS = [np.array(number, np.uint8) for number in range(256)]
 
 
 def fit_histogram_boosting(models: Sequence[Booster], problem: FitData) -> Iterator[Predictions]:
@@ -71,7 +75,9 @@ class _Leaf(float):
 class _Grower:
     def __init__(self, model: Booster, X: Array, bins: Array, problem: FitData) -> None:
         self.model, self.columns, self.count = model, list(X.T), len(problem.X)
-        self.all_rows = np.arange(len(X), dtype=np.uint32)
+        self.all_rows = np.arange(len(X))
+        # Sums in another order can settle a tie otherwise than scikit-learn, which only a half may do.
+        self.small_leaf = SMALL_LEAF if problem.half else 0
         penalty, leaf_size = model.l2_regularization, model.min_samples_leaf
         self.builder, self.splitter = split_finder(
             np.asfortranarray(X[: self.count]), bins, not problem.classes, penalty, leaf_size
@@ -85,6 +91,9 @@ class _Grower:
         of_rows, of_rest = builder.compute_histograms_brute, builder.compute_histograms_subtraction
         fewest, open_leaves = 2 * model.min_samples_leaf, list[_Leaf]()
 
+        def may_split(count: int, hessian: float) -> bool:
+            return count >= fewest and hessian >= TWO_LEAVES
+
         def place(rows: Array, count: int, histograms: object, gradient: float, hessian: float, value: float) -> None:
             if histograms is not None:
                 split = self.splitter.find_node_split(count, histograms, gradient, hessian, value)
@@ -92,31 +101,33 @@ class _Grower:
                     leaf = _Leaf(-split.gain)
                     leaf.rows, leaf.value, leaf.histograms, leaf.split = rows, value, histograms, split
                     return heappush(open_leaves, leaf)
-            steps.put(rows, value)
+            steps[rows] = value
 
-        root = of_rows(self.all_rows[:count])
+        root = of_rows(np.arange(count, dtype=np.uint32))
         first = root.base[0]
         curvature = count if builder.hessians_are_constant else first["sum_hessians"].sum()
-        root = root if count >= fewest and curvature >= TWO_LEAVES else None
+        root = root if may_split(count, curvature) else None
         place(self.all_rows, count, root, first["sum_gradients"].sum(), curvature, 0)
         for splits_left in reversed(range(model.max_leaf_nodes - 1)):
             if not open_leaves:
                 break
             leaf = heappop(open_leaves)
             rows, split = leaf.rows, leaf.split
-            goes_left = self.columns[split.feature_idx].take(rows) <= split.bin_idx
-            left, right = rows.compress(goes_left), rows.compress(~goes_left)
+            goes_left = self.columns[split.feature_idx][rows] <= BINS[split.bin_idx]
+            left, right = rows[goes_left.nonzero()], rows[(~goes_left).nonzero()]
             on_left, on_right, of_left, of_right = split.n_samples_left, split.n_samples_right, None, None
-            left_opens = splits_left and on_left >= fewest and split.sum_hessian_left >= TWO_LEAVES
-            right_opens = splits_left and on_right >= fewest and split.sum_hessian_right >= TWO_LEAVES
+            left_opens = splits_left and may_split(on_left, split.sum_hessian_left)
+            right_opens = splits_left and may_split(on_right, split.sum_hessian_right)
             if left_opens or right_opens:
-                smaller = of_rows(left[:on_left] if on_left < on_right else right[:on_right])
+                alone = left_opens != right_opens and on_left + on_right < self.small_leaf
+                build_left = left_opens if alone else on_left < on_right
+                built = of_rows((left[:on_left] if build_left else right[:on_right]).astype(np.uint32))
                 if left_opens:
-                    of_left = smaller if on_left < on_right else of_rest(leaf.histograms, smaller)
+                    of_left = built if build_left else of_rest(leaf.histograms, built)
                 if right_opens:
-                    of_right = of_rest(leaf.histograms, smaller) if on_left < on_right else smaller
+                    of_right = of_rest(leaf.histograms, built) if build_left else built
             place(left, on_left, of_left, split.sum_gradient_left, split.sum_hessian_left, split.value_left)
             place(right, on_right, of_right, split.sum_gradient_right, split.sum_hessian_right, split.value_right)
         for leaf in open_leaves:
-            steps.put(leaf.rows, leaf.value)
+            steps[leaf.rows] = leaf.value
         return steps * model.learning_rate

@@ -120,6 +120,16 @@ def test_a_small_half_of_histogram_boosting_has_half_the_bins(rows, bins):
 
 
 @pytest.mark.usefixtures("no_refits")
+@pytest.mark.parametrize("leaf_size", [8, 20, 60])
+def test_a_half_of_histogram_boosting_is_scikit_learns_whichever_way_its_leaves_are_summed(leaf_size):
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    y = np.exp(X[:, 0]) - np.exp(-X[:, 1])  # skewed both ways, so that leaves split off on either side
+    model = configure("hist-boosting", {"max_iter": 10, "min_samples_leaf": leaf_size}, problem_of(table_of(X, y))[1])
+    found, _ = model.predict(FitData(X, y, X, 0, half=True), 7)
+    assert found.values[0] == pytest.approx(model.estimator(7).set_params(max_bins=127).fit(X, y).predict(X))
+
+
+@pytest.mark.usefixtures("no_refits")
 @pytest.mark.parametrize("classes", [0, 2, 3])
 def test_a_presorted_half_boosts_as_scikit_learn_does_where_no_splits_tie(classes, monkeypatch):
     rng = np.random.default_rng(0)
