@@ -90,8 +90,8 @@ def comparison_banner(result: Comparison) -> Banner:
 def _on_models(result: Comparison) -> Banner:
     judgement, measure, best = judge(result), Measure(result, result.metric.higher_is_better), result.best_index
     chosen, yardstick = judgement.recommended, judgement.yardstick
-    lead, close = _lead(result)
-    facts: dict[str, object] = {"best": result.names[best], "best_test": measure.test(best), "close": close}
+    facts: dict[str, object] = {"best": result.names[best], "best_test": measure.test(best)}
+    leads: list[str] = []
     if not result.finished:
         label, case = "leading", "leads-some" if (waiting := result.named(result.rounds_done == 0)) else "leads"
         facts["waiting"] = waiting
@@ -102,21 +102,28 @@ def _on_models(result: Comparison) -> Banner:
         facts |= {"other": yardstick.model, "other_test": Error(yardstick.test)}
     elif result.usable.sum() == 1:
         label = case = "one-model"
-    else:
-        label, case = "recommended", "tied" if chosen != best else lead
+    elif chosen != best:
+        label, case = "recommended", "tied"
         facts |= {"chosen": result.names[chosen], "test": measure.test(chosen)}
-    text = measure.say(f"verdicts.comparison.{case}", **facts)
+    else:
+        doubts = _doubts(result)
+        leads = [] if doubts else [say("verdicts.lead.clear")]
+        facts["level"] = doubts.pop("level", None)
+        label, case = "recommended", "level" if facts["level"] else "best"
+        leads += [measure.say(f"verdicts.lead.{doubt}", rivals=rivals) for doubt, rivals in doubts.items()]
+    text = " ".join([measure.say(f"verdicts.comparison.{case}", **facts), *leads])
     banner = Banner(say(f"verdicts.labels.{label}"), "good" if label == "recommended" else "neutral", text)
     return _with_caveats(banner, measure, best)
 
 
-def _lead(result: Comparison) -> tuple[str, list[str]]:
-    """How sure the best model's lead is, and the rivals that leave it in doubt."""
+def _doubts(result: Comparison) -> dict[str, list[str]]:
+    """Every rival over which the best model's lead is not proven, by how near it is."""
     excess, rivals = result.excess, result.usable & (np.arange(len(result.names)) != result.best_index)
-    for lead, near in (("level", excess.under(0)), ("close", excess.within_noise), ("likely", ~excess.proven)):
+    found = {}
+    for doubt, near in (("level", excess.under(0)), ("close", excess.within_noise), ("likely", ~excess.proven)):
         if (rivals & near).any():
-            return lead, result.named(rivals & near)
-    return "clear", []
+            found[doubt], rivals = result.named(rivals & near), rivals & ~near
+    return found
 
 
 def learning_banner(curve: LearningCurve, scores: bool = False, caveats: bool = True) -> Banner:

@@ -89,6 +89,18 @@ def test_a_lead_is_called_sure_only_where_a_paired_t_test_agrees():
     assert {"unlikely to be luck.", "probable, but not certain."} <= set(endings)
 
 
+def test_every_rival_that_a_paired_t_test_cannot_tell_from_the_best_is_named():
+    models, mixed = {f"K{k:02}": ("knn", {"n_neighbors": k}) for k in (1, 11, 15, 21, 31)}, 0
+    for seed in range(8):
+        result = core.compare(core.dataset("moons"), models, rounds=6, seed=seed)
+        errors, text = result.complete.errors(), result.banner().text
+        if "tests best" in text:
+            best, mixed = errors.mean(axis=0).argmin(), mixed + (text.count("Its lead") == 2)
+            for i in set(range(5)) - {best}:
+                assert (list(models)[i] in text) == (ttest_rel(errors[:, i], errors[:, best]).pvalue >= 0.05)
+    assert mixed
+
+
 def test_one_round_recommends_nothing():
     wine = core.dataset("wine")
     compared, swept = core.compare(wine, ["knn", "tree"], rounds=1), core.sweep(wine, "knn", "n_neighbors", rounds=1)
