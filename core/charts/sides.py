@@ -34,8 +34,8 @@ def training_set_steps(result: Comparison, sides: Sequence[BySet]) -> Steps:
         for side, candidate in zip(result.names, result.candidates, strict=True)
     ]
     sums = [
-        [say("bias-variance.sum.written", formula=sum_formula(result), numbers=sum_in_numbers(result, i))]
-        for i in range(len(sides))
+        [say("bias-variance.sum.written", formula=sum_formula(result), numbers=numbers)] if numbers else []
+        for numbers in (sum_in_numbers(result, i) for i in range(len(sides)))
     ]
 
     def frame(position: int) -> Frame:

@@ -80,6 +80,15 @@ def test_one_position_shows_both_sides_on_the_same_training_set():
     assert sum(bar["y"] for bar in bars.figure["data"]) == pytest.approx(result.test)
 
 
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_a_sum_is_written_only_once_it_has_numbers(rounds):
+    plan, metric = plan_for(core.dataset("auto-mpg", features=["horsepower"]), rounds=rounds)
+    result = run(comparison_of(replace(plan, snapshots=rounds), metric, {"A": "ridge", "B": "tree"}))
+    steps = training_set_steps(result, [fits_charts(plan.data, points.on_grid(result, i)) for i in range(2)])
+    for chart in steps.frame(0).charts[:2]:
+        assert [note[-1].isdigit() for note in chart.notes] == [True] * (rounds - 1)
+
+
 def test_each_learning_curve_is_named_where_it_ends():
     curves = [core.learning_curve(core.dataset("moons"), model, [20, 80], rounds=2) for model in ("tree", "ridge")]
     ends = {label["text"]: label["y"] for label in learning_chart(curves).figure["layout"]["annotations"]}
