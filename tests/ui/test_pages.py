@@ -1,7 +1,10 @@
 """What the pages that set models side by side open on, hide and mend, without a browser."""
 
+import base64
+import json
 import os
 import re
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -20,6 +23,7 @@ from core.jobs import scheduler
 from core.jobs.workers import Slot
 from tests.serving import ROOT
 from ui.locker import File
+from ui.packing import Packer
 from ui.panel import Progress
 from ui.picking import next_tested
 from ui.room import shared_query
@@ -59,6 +63,13 @@ class Page:
     @property
     def buttons(self):
         return [button.label for button in self.app.button]
+
+    @property
+    def frames(self):
+        """How many of the slider's steps the browser was sent."""
+        data = [json.loads(part.proto.json or "{}") for part in self.app.get("bidi_component")]
+        (packed,) = (sent["packed"] for sent in data if "packed" in sent)
+        return len(json.loads(zlib.decompress(base64.b64decode(packed)).splitlines()[0])["frames"])
 
     def press(self, label, position=0):
         assert not [b for b in self.app.button if b.label == label][position].click().run().exception
@@ -115,6 +126,15 @@ def test_homework_hides_the_verdict_and_the_findings_until_the_student_asks(stem
     assert "lab-finding" in page.html
     assert "5 of 5 rounds</div>" in page.html
     assert "Stop" not in page.buttons
+
+
+def test_while_pages_queue_only_the_shown_step_is_sent_unless_the_others_are_packed_already(monkeypatch):
+    monkeypatch.setattr("ui.stage._packer", Packer())
+    sent = []
+    for queued in (scheduler.CROWD + 1, scheduler.CROWD, scheduler.CROWD + 1):
+        monkeypatch.setattr("ui.stage.waiting", lambda queued=queued: queued)
+        sent.append(Page("bias_variance", {"rounds": "3"}).frames)
+    assert sent == [1, 4, 4]
 
 
 def test_share_gives_the_ordinary_page_or_homework_with_no_hint():
