@@ -13,12 +13,15 @@ window.watch = {{ start: 0 }};
 const drawn = () => [...document.querySelectorAll('.lab-plot:has(.trace)')].map(chart => chart.drawn);
 for (const kind of ['keydown', 'click'])
   addEventListener(kind, () => (window.watch = {{ start: performance.now(), before: drawn() }}), true);
-setInterval(() => {{
+const look = () => {{
   const seconds = (performance.now() - watch.start) / 1000;
   if (drawn().some(figure => !watch.before?.includes(figure))) watch.first ??= seconds;
   if (document.querySelector('.st-key-sample button')) watch.offered ??= seconds;
   if (watch.first && !watch.finished && {FINISHED}) watch.finished = seconds;
-}}, 20);
+}};
+setInterval(look, 20);
+// A timer would wait behind the page's next chart, though this one is on the screen by then.
+addEventListener('lab-drawn', () => requestAnimationFrame(look));
 """
 # Each step lasts until the browser has painted it.
 STEP_THROUGH = """async slider => {

@@ -6,7 +6,7 @@ const PLAY_MS = { whole: 8000, least: 140, most: 700 };
 
 export async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+  const text = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).text();
   const [steps, pieces] = text.split("\n");
   const byColour = {};
   return { ...JSON.parse(steps), id: Math.random(), pieces: (colour) => (byColour[colour] ??= inked(pieces, colour)) };
