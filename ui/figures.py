@@ -1,5 +1,6 @@
 """Two ways to show a chart of errors or of the ratio, and the figures that help to choose a value."""
 
+import math
 from html import escape
 
 import streamlit as st
@@ -27,10 +28,10 @@ def choosing_figures(form: Form, sweep: Sweep, scores: bool) -> None:
         measure.say("explore.choosing.best", value=measure.test(sweep.best_index)): say(
             "explore.choosing.best-about", name=sweep.names[sweep.best_index]
         ),
-        measure.say("explore.choosing.expected", value=measure(metric.error(sweep.expected))): say(
-            "explore.choosing.expected-fresh" if sweep.knows_truth else "explore.choosing.expected-table"
-        ),
     }
+    if not math.isnan(sweep.expected):
+        how = say("explore.choosing.expected-fresh" if sweep.knows_truth else "explore.choosing.expected-table")
+        terms[measure.say("explore.choosing.expected", value=measure(metric.error(sweep.expected)))] = how
     items = "".join(f"<div><dt>{escape(term)}</dt><dd>{escape(about)}</dd></div>" for term, about in terms.items())
     st.html(f'<dl class="lab-choosing">{items}</dl>')
     lesson_link(form, "validation", say("explore.choosing.lesson"), ":material/school:")

@@ -81,8 +81,8 @@ class Watch(Generic[R]):
         return not any(waiting >= {e.key for e in own} for own in ([*first, *self._looks], *others))
 
     def ended(self) -> bool:
-        """A finished result may turn out to need reference fits."""
-        if self._checked != self.jobs and all(job.ended for job in self.jobs):
+        """A finished result may turn out to need reference fits, and those more."""
+        while self._checked != self.jobs and all(job.ended for job in self.jobs):
             self.results()
             self._checked, self.jobs = self.jobs, self._ask()
         return all(job.ended for job in self.jobs)

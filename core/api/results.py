@@ -48,8 +48,10 @@ class Speaking(Result):
     @cached_property
     def complete(self) -> Self:
         """With the reference fits, which run only when a verdict is first asked for."""
-        missing = [experiment for experiment in all_experiments(self) if experiment.key not in self.records]
-        return self.having({**self.records, **run_experiments(missing, None, self.n_jobs)})
+        result = self
+        while missing := [e for e in all_experiments(result) if e.key not in result.records]:
+            result = result.having({**result.records, **run_experiments(missing, None, self.n_jobs)})
+        return result
 
     def banner(self, i: int | None = None, scores: bool | None = None) -> Banner:
         return value_banner(self.complete, self.preferred_index if i is None else i, self._unit(scores))

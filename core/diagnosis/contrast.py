@@ -2,11 +2,18 @@
 
 import numpy as np
 
+from ..arrays import Array
 from ..experiments.result import Result
 
 # Parts are the same if they differ by this share of the larger error, or less.
 SAME = 0.02
 STANDARD_ERRORS = 1.5
+# A bar is rough if it is divided to no better than this share of its height.
+ROUGH = 0.15
+
+
+def rough(result: Result) -> Array:
+    return result.variance_error > ROUGH * result.test_loss
 
 
 def contrast(result: Result) -> tuple[str, str]:
@@ -14,12 +21,15 @@ def contrast(result: Result) -> tuple[str, str]:
     (bias, variance, _), error = result.parts, result.variance_error
     least = SAME * abs(bias + variance).max()
     # A variance is unsure by a factor, so a wild one is surely the larger, however unsure its size.
-    margin = STANDARD_ERRORS * np.hypot(*np.divide(error, variance, out=np.zeros(2), where=variance > 0))
+    size = np.maximum(variance, error)
+    margin = STANDARD_ERRORS * np.hypot(*np.divide(error, size, out=np.zeros(2), where=size > 0))
 
-    def found(values: np.ndarray, sure: bool) -> str:
-        return "same" if np.ptp(values) <= least else "more" if sure else "doubtful"
+    def found(values: Array, sure: bool) -> str:
+        if np.ptp(values) <= least:
+            return "doubtful" if (rough(result) & (error > least)).any() else "same"
+        return "more" if sure else "doubtful"
 
     return (
         found(bias, np.ptp(bias) > STANDARD_ERRORS * np.hypot(*error)),
-        found(variance, variance.max() > variance.min() * np.exp(margin)),
+        found(variance, variance.max() > size[variance.argmin()] * np.exp(margin)),
     )

@@ -133,7 +133,7 @@ def _behind_the_best(result: Result, i: int) -> Iterator[Observation]:
         return
     other = yardstick.model if yardstick.position is None else result.names[yardstick.position]
     by_gap, by_rival = has_real_gap(result), overfits(result, yardstick)
-    for j in np.flatnonzero(result.usable & ~yardstick.excess.good & ~yardstick.excess.within_noise).tolist():
+    for j in np.flatnonzero(result.usable & ~yardstick.excess.good & ~yardstick.excess.could_be_luck).tolist():
         id = "behind" if by_gap[j] != by_rival[j] else "overfit" if by_gap[j] else "underfit"
         facts = {
             "name": result.names[j],
@@ -224,7 +224,7 @@ def _uneven_classes(result: Result, i: int) -> Iterator[Observation]:
 @rule("sweep", "grid", "comparison")
 def _small_test_set(result: Result, i: int) -> Iterator[Observation]:
     _, rows = result.plan.splitter.sizes(result.plan.rounds, result.plan.seed)
-    close = result.excess.within_noise
+    close = result.excess.could_be_luck
     unsure = statistics.count(result.errors()).max() > 1 and (close & ~result.excess.tied).any()
     if not result.knows_truth and rows < SMALL_TEST_SET and unsure and judge(result).signal == Signal.FOUND:
         others = [name for name in result.named(close) if name != result.names[result.best_index]]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -71,15 +72,19 @@ def _outlook(curve: LearningCurve, earlier: int, last: int, doublings: float, sh
     return Outlook.DOES_NOT_HELP, "no-variance" if little_variance else "flat"
 
 
-def overtaking(first: LearningCurve, second: LearningCurve) -> tuple[int | None, list[int]]:
-    """Which curve leads at the end, and the two sizes between which it took the lead, if it ever trailed."""
-    by_size = [
-        dict(zip(np.compress(c.usable, c.sizes), c.metric.error(c.test)[c.usable], strict=True))
-        for c in (first, second)
-    ]
-    sizes = sorted(by_size[0].keys() & by_size[1].keys())
-    lead = np.sign([by_size[1][size] - by_size[0][size] for size in sizes])
-    if not sizes or not lead[-1]:
-        return None, []
-    behind = np.flatnonzero(lead == -lead[-1])
-    return int(lead[-1] < 0), sizes[behind[-1] : behind[-1] + 2] if len(behind) else []
+class Overtaking(NamedTuple):
+    # The curve that leads at the end, if the rounds can tell.
+    leader: int | None
+    # The two between which it last took the lead, if it ever trailed.
+    sizes: list[int]
+    changes_of_lead: int
+
+
+def overtaking(first: LearningCurve, second: LearningCurve) -> Overtaking:
+    a, b = (dict(zip(np.compress(c.usable, c.sizes), c.errors().T[c.usable], strict=True)) for c in (first, second))
+    sizes = sorted(a.keys() & b.keys())
+    if not sizes or not statistics.differ(a[sizes[-1]], b[sizes[-1]], first.plan.overlap):
+        return Overtaking(None, [], 0)
+    lead = np.sign([statistics.mean(b[size]) - statistics.mean(a[size]) for size in sizes])
+    behind, changes = np.flatnonzero(lead == -lead[-1]), np.count_nonzero(np.diff(lead[lead != 0]))
+    return Overtaking(int(lead[-1] < 0), sizes[behind[-1] : behind[-1] + 2] if len(behind) else [], int(changes))

@@ -1,6 +1,6 @@
 """A range can hold only bad values. Quick fits on the same rounds show what else the data allows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.table import OWN_TABLE
 from ..experiments import statistics
+from ..experiments.choosing import Excess
 from ..experiments.experiment import Experiment
 from ..experiments.result import Result
 from ..experiments.sweep import Sweep, default_values, sweep_of
@@ -25,10 +26,18 @@ MOST_NEIGHBOUR_ROWS = 3000
 class References(NamedTuple):
     same_model: list[Sweep]
     other_models: list[Sweep]
+    # For each of the two: its best value alone, on all the run's rounds, if it beat the run on fewer.
+    reruns: tuple[Sweep | None, ...] = (None, None)
 
     @property
     def all(self) -> list[Sweep]:
-        return [*self.same_model, *self.other_models]
+        return [*self.same_model, *self.other_models, *filter(None, self.reruns)]
+
+    @property
+    def leaders(self) -> list[Sweep | None]:
+        """Of the same model and of the others: the sweep that holds the best value, if any finds a signal."""
+        groups = zip((self.same_model, self.other_models), self.reruns, strict=True)
+        return [rerun if rerun and rerun.finished and rerun.usable.any() else _leader(own) for own, rerun in groups]
 
 
 @once_each
@@ -46,15 +55,40 @@ def references(result: Result) -> References:
         return [sweep.having(result.records) for sweep in result.memo[name]] if needed else []
 
     wants_others = result.alone or result.data.id == OWN_TABLE or (ended and _finds_little(result))
-    return References(
-        made("same model", _same_model, _may_miss_better_values(result, ended)),
-        made("other models", _other_models, wants_others),
-    )
+    same = made("same model", _same_model, _may_miss_better_values(result, ended))
+    others = made("other models", _other_models, wants_others)
+    return References(same, others, tuple(_rerun(result, group) if ended else None for group in (same, others)))
 
 
 def all_experiments(result: Result) -> list[Experiment]:
-    """Its own, and then those of its references. More can be added when its own have finished."""
+    """Its own, and then those of its references. More can be added when these have finished."""
     return [experiment for part in (result, *references(result).all) for experiment in part.experiments]
+
+
+def excess_over(result: Result, holder: Result) -> Excess:
+    """How far each candidate is behind the best of `holder`, in the rounds that both have."""
+    own, theirs = np.where(result.usable, result.errors(), np.nan), holder.errors()[:, holder.best_index]
+    return result.excess_of(own[: len(theirs)], theirs[: len(own)])
+
+
+def beats(rival: Result, result: Result) -> bool:
+    excess, best = excess_over(result, rival), result.best_index
+    close = signal_in(result) == Signal.FOUND and (excess.good[best] or excess.within_noise[best])
+    return bool(excess.mean[best] > 0 and not close)
+
+
+def _leader(sweeps: Sequence[Sweep]) -> Sweep | None:
+    useful = (sweep for sweep in sweeps if signal_in(sweep) == Signal.FOUND)
+    return min(useful, key=lambda sweep: sweep.metric.error(sweep.test[sweep.best_index]), default=None)
+
+
+def _rerun(result: Result, sweeps: Sequence[Sweep]) -> Sweep | None:
+    """A score from a few lucky rounds must not stand beside one from all of them."""
+    leader = _leader(sweeps) if all(sweep.finished for sweep in sweeps) else None
+    if leader is None or leader.plan.rounds == result.plan.rounds or not beats(leader, result):
+        return None
+    best, plan = slice(leader.best_index, leader.best_index + 1), replace(leader.plan, rounds=result.plan.rounds)
+    return replace(leader, plan=plan, candidates=leader.candidates[best], values=leader.values[best])
 
 
 def _may_miss_better_values(result: Result, ended: bool) -> bool:
@@ -92,7 +126,8 @@ def _other_models(result: Result) -> list[Sweep]:
     """A linear one, a tree and neighbours."""
     profile = result.plan.profile
     ids = ["logistic" if result.metric.needs_probabilities else "ridge", "tree", *["knn"] * (not profile.weighted)]
-    return [_over_main_range(result, configure(id, None, profile), brief=True, coarse=True) for id in ids]
+    # A diagnosis lists the scores of all three beside its own.
+    return [_over_main_range(result, configure(id, None, profile), brief=not result.alone, coarse=True) for id in ids]
 
 
 def _over_main_range(result: Result, model: ConfiguredModel, brief: bool, coarse: bool) -> Sweep:

@@ -58,11 +58,11 @@ def signal_in(result: Result) -> Signal:
     return Signal.UNKNOWN if rounds < ROUNDS_TO_DENY or (rounds < STEADY_ROUNDS and score > 1) else Signal.NONE
 
 
-def is_sure(result: Result) -> bool:
-    """Whether it finds a signal that needs no other run to back it."""
-    if signal_in(result) != Signal.FOUND:
+def is_sure(result: Result, picked: bool = False) -> bool:
+    """Whether it finds a signal that needs no other run to back it. `picked`: it is the best of another run."""
+    tests = _tests(result)[: 1 if picked else None] if result.usable.any() else []
+    if not any(test.passed for test in tests):
         return False
-    tests = _tests(result)
     return not STEADY_ROUNDS <= tests[0].rounds < AMPLE_ROUNDS or any(
         test.score > stdtrit(test.rounds - 1, ndtr(test.margin)) for test in tests
     )

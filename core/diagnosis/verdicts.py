@@ -1,6 +1,5 @@
 """One verdict for each candidate, from the evidence at its own value. Everything here is in errors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +11,7 @@ from ..experiments.choosing import Excess
 from ..experiments.result import Result
 from ..memo import once_each
 from ..models.configured import ConfiguredModel
-from .references import references
+from .references import beats, excess_over, references
 from .signal import Signal, is_sure, signal_in
 
 # Variance alone makes a candidate overfit if it is this much of the excess, as in a forest of one tree.
@@ -62,22 +61,18 @@ class Judgement:
 def judge(result: Result) -> Judgement:
     if result.judged is not result:
         return judge(result.judged)
-    found, best = references(result), result.best_index
+    found = references(result)
     settled = all(part.finished for part in (result, *found.all))
     own_signal = signal_in(result)
-    same, others = (_best_of(result, [s for s in group if signal_in(s) == Signal.FOUND]) for group in found)
+    same, others = found.leaders
     signal = Signal.FOUND if same or others else own_signal
-    faint = signal == Signal.FOUND and not any(map(is_sure, (result, *found.all)))
-    if faint or (signal == Signal.NONE and not settled):
+    sure = any(is_sure(part, picked=part in found.reruns) for part in (result, *found.all))
+    if (signal == Signal.FOUND and not sure) or (signal == Signal.NONE and not settled):
         signal = Signal.UNKNOWN
 
-    def wins(rival: Yardstick | None) -> bool:
-        if rival is None or rival.excess.mean[best] <= 0:
-            return False
-        return own_signal != Signal.FOUND or not (rival.excess.good[best] or rival.excess.within_noise[best])
-
-    yardstick = same if same and wins(same) else _yardstick(result, result, best)
-    better = others if others and wins(others) and others.test < (1 - choosing.GOOD) * yardstick.test else None
+    yardstick = _yardstick(result, same if same and beats(same, result) else result)
+    rival = _yardstick(result, others) if others and beats(others, result) else None
+    better = rival if rival and rival.test < (1 - choosing.GOOD) * yardstick.test else None
     # A model that finds under half of what another does has not learnt the pattern.
     if better and (result.alone or yardstick.gain < better.gain / 2 or not (own_signal == Signal.FOUND or same)):
         yardstick, better = better, None
@@ -113,28 +108,19 @@ def overfits(result: Result, yardstick: Yardstick) -> Array:
 
 
 def may_be_luck(result: Result, i: int) -> bool:
-    """Of a poor verdict. An overfit with no real gap has only its excess to show for it, so that must be proven."""
+    """Of a poor verdict. An overfit that has only its excess to show for it must have that proven."""
     judgement = judge(result)
-    excess = judgement.yardstick.excess
-    gapless = judgement.verdicts[i] == Verdict.OVERFIT and not has_real_gap(result)[i]
-    doubtful = excess.within_noise[i] or (gapless and not excess.proven[i])
-    # Nobody takes twice the error for luck, even where a wild round has blown up the standard error.
-    return bool(doubtful and excess.under(1)[i])
+    excess, fits_closer = judgement.yardstick.excess, result.metric.error(result.train)[i] < judgement.yardstick.train
+    bare = judgement.verdicts[i] == Verdict.OVERFIT and not (fits_closer and has_real_gap(result)[i])
+    return bool(excess.could_be_luck[i] or (bare and not (excess.proven[i] or excess.vast[i])))
 
 
 def has_real_gap(result: Result) -> Array:
     return result.gap > REAL_GAP * result.metric.error(result.test)
 
 
-def _best_of(result: Result, sweeps: Sequence[Result]) -> Yardstick | None:
-    return min((_yardstick(result, s, s.best_index) for s in sweeps), key=lambda rival: rival.test, default=None)
-
-
-def _yardstick(result: Result, holder: Result, i: int) -> Yardstick:
-    """Candidate `i` of `holder`, which may have fewer rounds."""
-    errors = np.where(result.usable, result.errors(), np.nan)
-    rounds = max(len(errors), len(holder.errors()))
-    own, theirs = statistics.padded(errors, rounds), statistics.padded(holder.errors()[:, i], rounds)
+def _yardstick(result: Result, holder: Result) -> Yardstick:
+    i = holder.best_index
     return Yardstick(
         holder.candidates[i].model,
         i if holder is result else None,
@@ -143,5 +129,5 @@ def _yardstick(result: Result, holder: Result, i: int) -> Yardstick:
         holder.test_loss[i],
         holder.parts.variance[i],
         statistics.mean(holder.gains)[i],
-        result.excess_of(own, theirs),
+        excess_over(result, holder),
     )

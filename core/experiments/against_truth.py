@@ -12,6 +12,8 @@ from .experiment import Experiment
 
 # After one round a full tree looks all bias.
 ROUNDS_BEFORE_BARS = 10
+# With fewer, variance is off by about this share ÷ √(rounds − 1), as measured on moons, spirals and sine.
+DOUBT = 0.6
 
 
 class AgainstTruth(Decomposition):
@@ -48,5 +50,10 @@ class AgainstTruth(Decomposition):
                 parts = classification_with_truth(self.votes, truth.values.T)
         else:
             parts = regression_with_truth(self.mean, self.sample_variance, rounds, truth.values, truth.noise_variance)
-        known = ~np.isnan(loss) & (self.rounds >= min(ROUNDS_BEFORE_BARS, self.experiment.plan.rounds))
+        # One fit has no spread, and two have no majority to stray from.
+        known = ~np.isnan(loss) & (self.counts[:, 0] >= (3 if self.votes.size else 2))
+        known &= self.rounds >= min(ROUNDS_BEFORE_BARS, self.experiment.plan.rounds)
         return Parts(*(np.where(known, part, np.nan) for part in parts.mean().floored()))
+
+    def variance_error(self, parts: Parts) -> Array:
+        return abs(parts.variance) * (DOUBT / np.sqrt(self.rounds - 1) if 1 < self.rounds < ROUNDS_BEFORE_BARS else 0)

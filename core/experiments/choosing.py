@@ -14,6 +14,8 @@ TIED, GOOD, DOUBTFUL = 0.03, 0.05, 0.15
 NOTHING = 1e-4
 # For classes this share is still good. With two even ones, it is one test row in a thousand.
 SLIGHT = 2e-3
+# Twice the best error is too much for luck, once it is also this share of the constant's error.
+VAST = 0.05
 # A candidate that ever does this many times worse than the constant predictor has had a wild round.
 WILD = 2
 FOLDS = 5
@@ -26,9 +28,13 @@ class Excess:
     mean: Array
     standard_error: Array
     yardstick: float
-    nothing: float
+    constant: float
     slight: float
     rounds: Array
+
+    @property
+    def nothing(self) -> float:
+        return NOTHING * self.constant
 
     def under(self, share: float) -> Array:
         return self.mean <= share * self.yardstick + self.nothing
@@ -37,6 +43,15 @@ class Excess:
     def within_noise(self) -> Array:
         """The rounds cannot tell the two apart."""
         return self.mean <= self.standard_error + self.nothing
+
+    @property
+    def vast(self) -> Array:
+        """Nobody takes this for luck, even where a wild round has blown up the standard error."""
+        return ~self.under(1) & (self.mean > VAST * self.constant)
+
+    @property
+    def could_be_luck(self) -> Array:
+        return self.within_noise & ~self.vast
 
     @property
     def proven(self) -> Array:
@@ -57,15 +72,17 @@ def excess(errors: Array, yardstick: Array, constant: Array, overlap: float, cla
     level = float(statistics.mean(yardstick))
     # One wild round makes a standard error as large as the mean that it spoils. The shares bound what that excuses.
     noise = statistics.standard_error(paired := errors - yardstick[:, None], overlap)
-    scale, rounds = np.nan_to_num(statistics.mean(constant)), statistics.count(paired)
-    return Excess(statistics.mean(errors) - level, noise, level, NOTHING * scale, SLIGHT * scale * classes, rounds)
+    scale, rounds = float(np.nan_to_num(statistics.mean(constant))), statistics.count(paired)
+    return Excess(statistics.mean(errors) - level, noise, level, scale, SLIGHT * scale * classes, rounds)
 
 
 def chosen_by_other_rounds(test: Array, constant: Array) -> Array:
-    """Where rounds are independent, each takes the candidate that the other folds prefer."""
+    """Where rounds are independent, each takes the candidate that the other folds prefer. With no others, -1."""
+    if len(test) == 1:
+        return np.array([0 if test.shape[1] == 1 else -1])
     tame, fold, chosen = _tame(test, constant), np.arange(len(test)) % FOLDS, np.zeros(len(test), int)
     for held in range(min(FOLDS, len(test))):
-        others = fold != held if len(test) > 1 else fold == held
+        others = fold != held
         means = np.where(tame, np.nan_to_num(statistics.mean(test[others]), nan=np.inf), np.inf)
         tied = excess(test[others], test[others, means.argmin()], constant[others], 0).tied & tame
         chosen[fold == held] = tied.argmax()

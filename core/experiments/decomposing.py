@@ -59,9 +59,9 @@ class Decomposition(ABC):
     def parts(self, loss: Array) -> Parts:
         """By candidate, given its mean test loss. NaN until there are enough rounds."""
 
-    def doubt(self) -> Array:
-        """The standard error of variance, as a share of it. Fits to fresh rows leave too little to count."""
-        return np.zeros(self.experiment.candidates)
+    @abstractmethod
+    def variance_error(self, parts: Parts) -> Array:
+        """By candidate: the standard error that few rounds leave in its variance."""
 
     def count(self, points: Array | slice, values: Array, usable: Array) -> None:
         self.counts[:, points] += usable[:, None]

@@ -92,8 +92,14 @@ class FromTable(Decomposition):
             variance = loss * self._borrowed(factor * share, np.nan)
         return without_truth(loss, variance)
 
-    def doubt(self) -> Array:
-        """By the delta method. The spread at full size is taken to vary from round to round as it does at half size."""
+    def variance_error(self, parts: Parts) -> Array:
+        # For classes it is a count of rows that changed, and even a count of none is unsure by one.
+        pairs = np.maximum(self.counts - 1, 0).sum(axis=1) * bool(self.votes.size)
+        one_row = np.divide(1, pairs, out=np.zeros(len(pairs)), where=pairs > 0)
+        return np.hypot(self._doubt() * parts.variance, np.minimum(one_row, parts.bias + parts.variance))
+
+    def _doubt(self) -> Array:
+        """As a share, by the delta method. The spread at full size is taken to vary by round as at half size."""
         if len(self._figures.get("apart", ())) < 2:
             return np.ones(self.experiment.candidates)
         figures = np.array([self._figures["apart"], self._figures["overlapping"]])

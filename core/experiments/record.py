@@ -24,8 +24,7 @@ class Record:
     # By metric's id: round × column × side, with the columns of a `RoundOutcome`.
     scores: dict[str, Array]
     parts: Parts
-    # The standard error of the variance, as a share of it.
-    doubt: Array
+    variance_error: Array
     # By round: processor time to fit and predict.
     seconds: Array
     # For each candidate, the number of rounds with each trouble.
@@ -101,11 +100,12 @@ class Recorder:
             spread = resampled - statistics.mean(resampled) + statistics.mean(test)
             table[..., TEST] = np.where(np.isnan(spread), statistics.mean(test) + 0 * test, spread)
         scores, loss = {m.id: table[:, i] for i, m in enumerate(plan.metrics)}, loss_metric(plan.data.task)
+        parts = self._decomposition.parts(loss.error(statistics.mean(scores[loss.id][:, :-2, TEST])))
         return Record(
             self.experiment,
             scores,
-            self._decomposition.parts(loss.error(statistics.mean(scores[loss.id][:, :-2, TEST]))),
-            self._decomposition.doubt(),
+            parts,
+            self._decomposition.variance_error(parts),
             np.array(self._seconds),
             tuple(counter.copy() for counter in self._troubles),
             tuple(self._snapshots),

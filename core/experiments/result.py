@@ -239,7 +239,7 @@ class Result(ABC):
     @property
     def variance_error(self) -> Array:
         """The standard error that few rounds leave in the variance, and so in the bias."""
-        return self._joined([record.doubt for record in self.own_records]) * self.parts.variance
+        return self._joined([record.variance_error for record in self.own_records])
 
     @cached_property
     def test_loss(self) -> Array:

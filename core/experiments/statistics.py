@@ -41,6 +41,12 @@ def standard_score(differences: Array, overlap: float) -> Array:
     return mean(differences) / (standard_error(differences, overlap) + 1e-12)
 
 
+def differ(a: Array, b: Array, overlap: float) -> bool:
+    """Whether the rounds that both have tell two candidates apart, by a standard error."""
+    differences = a[: len(b)] - b[: len(a)]
+    return bool(count(differences) > 1 and abs(standard_score(differences, overlap)) > 1)
+
+
 def padded(values: Array, rounds: int) -> Array:
     """With no score for the rounds that have not come."""
     return np.concatenate([values, np.full((rounds - len(values), *values.shape[1:]), np.nan)])

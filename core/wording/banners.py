@@ -66,8 +66,10 @@ def _on_value(result: Result, i: int, scores: bool) -> Banner:
         case = "recommended"
     elif i == result.best_index:
         case = "best"
+    elif chosen is not None and _only_memorises_more(result, i, chosen):
+        case = "memorises"
     else:
-        case = "memorises" if chosen is not None and _only_memorises_more(result, i, chosen) else "good"
+        case = "good" if yardstick.excess.tied[i] else "near"
     facts["chosen"] = result.names[result.preferred_index]
     label = say("verdicts.labels.waiting") if case == "waiting" else verdict_label(verdict)
     return _with_caveats(
@@ -120,7 +122,7 @@ def _doubts(result: Comparison) -> dict[str, list[str]]:
     """Every rival over which the best model's lead is not proven, by how near it is."""
     excess, rivals = result.excess, result.usable & (np.arange(len(result.names)) != result.best_index)
     found = {}
-    for doubt, near in (("level", excess.under(0)), ("close", excess.within_noise), ("likely", ~excess.proven)):
+    for doubt, near in (("level", excess.under(0)), ("close", excess.could_be_luck), ("likely", ~excess.proven)):
         if (rivals & near).any():
             found[doubt], rivals = result.named(rivals & near), rivals & ~near
     return found
@@ -162,13 +164,13 @@ def split_note(result: Result) -> str | None:
 
 def crossing(first: LearningCurve, second: LearningCurve) -> str:
     """Which of two curves, A and B, leads, and from what size."""
-    leader, sizes = overtaking(first, second)
+    leader, sizes, changes = overtaking(first, second)
     if leader is None:
         return say("verdicts.crossing.level")
     winner, loser = "AB"[leader], "BA"[leader]
     if not sizes:
         return say("verdicts.crossing.never", winner=winner, loser=loser)
-    return say("verdicts.crossing.overtakes", winner=winner, loser=loser, fewer=sizes[0], more=sizes[1])
+    return say("verdicts.crossing.overtakes", count=changes, winner=winner, loser=loser, fewer=sizes[0], more=sizes[1])
 
 
 def contrast_banner(result: Comparison) -> Banner:
@@ -186,9 +188,8 @@ def contrast_banner(result: Comparison) -> Banner:
     if set(found.values()) == {"doubtful"}:
         sentences = [say("verdicts.contrast.both-doubtful", bias=bias_label(result).lower())]
     errors = result.errors(TEST, result.loss)
-    difference = errors[:, 0] - errors[:, 1]
-    unclear = abs(statistics.standard_score(difference, result.plan.overlap)) <= 1 or statistics.count(difference) < 2
-    outcome = say(f"verdicts.contrast.{'unclear' if unclear else 'clear'}", side="AB"[result.test_loss.argmin()])
+    clear = statistics.differ(errors[:, 0], errors[:, 1], result.plan.overlap)
+    outcome = say(f"verdicts.contrast.{'clear' if clear else 'unclear'}", side="AB"[result.test_loss.argmin()])
     traded = set(found.values()) == {"more"} and bias.argmax() != variance.argmax()
     kind = "trade-off" if traded else "unclear-trade-off" if "doubtful" in found.values() else "no-trade-off"
     banner = Banner(say(f"verdicts.labels.{kind}"), "neutral", " ".join([*sentences, outcome]))

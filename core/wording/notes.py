@@ -5,14 +5,13 @@ from collections import defaultdict
 import numpy as np
 
 from ..data.base import Dataset
+from ..diagnosis.contrast import rough
 from ..experiments.result import Result
 from ..experiments.rounds import TEST, TRAIN
 from ..models.configured import Trouble
 from ..words import capital, first_few, named, number, quoted, say
 from .measures import bias_label
 
-# Bars are called rough when half of them are divided to no better than this share of their height.
-ROUGH = 0.15
 # A test error that is next to none, as a share of the constant predictor's.
 EASY = 0.02
 
@@ -50,7 +49,9 @@ def training_error_note(result: Result, i: int) -> str | None:
         return say("notes.own-neighbour" if zero else "notes.twins")
     # Where new rows are right as well, the data is easy, and the model need not be flexible at all.
     copies = zero and result.test_loss[i] > EASY * result.constant_loss
-    return say("notes.no-training-error", name=result.names[i]) if copies else None
+    # Log loss stays above zero though every class is right.
+    shows = abs(result.metric.error(result.train[i])) <= 1e-6
+    return say("notes.no-training-error", name=result.names[i]) if copies and shows else None
 
 
 def tie_notes(result: Result) -> list[str]:
@@ -76,11 +77,11 @@ def ratio_notes(result: Result) -> list[str]:
 def parts_notes(result: Result, shown: list[int] | None = None) -> list[str]:
     variance = result.parts.variance[result.usable if shown is None else shown]
     waiting = np.isnan(variance).any()
-    rough = (result.variance_error > ROUGH * result.test_loss)[result.usable if shown is None else shown]
+    unsteady = rough(result)[result.usable if shown is None else shown]
     notes = {
         "bias-with-noise": not result.knows_truth,
         "bars-wait": waiting and result.plan.halves,
-        "bars-rough": result.finished and 2 * rough.sum() >= len(rough) > 0,
+        "bars-rough": result.finished and 2 * unsteady.sum() >= len(unsteady) > 0,
         "bars-split-loss": result.metric != result.loss,
         "negative-variance": (variance < -1e-4).any() and result.data.classes,
     }

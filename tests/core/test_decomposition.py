@@ -52,8 +52,12 @@ def test_gaussian_classifiers_match_the_reference(n, rounds, errors, tolerance):
         assert result.parts.variance == pytest.approx([0.11, 0.08, 0.02], abs=tolerance)
 
 
-@pytest.mark.parametrize("rounds", [1, 2, 12])
-@pytest.mark.parametrize("id", ["moons", "sine"])
+@pytest.mark.parametrize(("id", "rounds"), [("moons", 1), ("moons", 2), ("sine", 1)])
+def test_a_tree_is_not_given_a_variance_of_zero_for_want_of_fits(id, rounds):
+    assert np.isnan(core.compare(core.dataset(id), ["tree"], rounds=rounds).parts).all()
+
+
+@pytest.mark.parametrize(("id", "rounds"), [("moons", 3), ("moons", 12), ("sine", 2), ("sine", 12)])
 def test_the_parts_add_up_to_the_test_error(id, rounds):
     result = core.sweep(core.dataset(id, noise=0.4), "tree", "max_depth", [1, 4, None], rounds=rounds)
     assert sum(result.parts) == pytest.approx(result.test_loss, abs=1e-12)

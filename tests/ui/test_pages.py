@@ -90,8 +90,8 @@ def test_the_learning_curve_opens_on_a_flexible_model_that_overtakes_a_simple_on
         page.app.session_state["address"].values = carried
         page.app.run()
     brief = [replace(curve, plan=replace(curve.plan, rounds=6, halves=False)) for curve in asked[-2:]]
-    leader, sizes = overtaking(*map(run, brief))
-    assert leader == 1
+    leader, sizes, changes = overtaking(*map(run, brief))
+    assert (leader, changes) == (1, 1)
     assert len(sizes) == 2
 
 

@@ -30,7 +30,8 @@ def test_an_unlimited_tree_on_a_noisy_table_is_overfit_and_a_depth_is_named():
     assert found.fit().max_depth == found.recommended
     lines = repr(found).splitlines()
     assert lines[0].startswith("Overfit. DecisionTreeClassifier, max_depth = unlimited overfits")
-    assert lines[1].startswith(f"Recommended: max_depth = {found.recommended}")
+    assert "for Ridge" in lines[0]  # the classes part along a line
+    assert lines[1].startswith(f"The best of these values is max_depth = {found.recommended}, but")
 
 
 def test_a_heavily_penalised_line_is_underfit_also_inside_a_pipeline():
@@ -38,6 +39,7 @@ def test_a_heavily_penalised_line_is_underfit_also_inside_a_pipeline():
     found = core.diagnose(make_pipeline(StandardScaler(), Ridge(1e4)), X, y, rounds=6)
     assert (found.verdict, found.param) == ("underfit", "ridge__alpha")
     assert found.recommended < 30
+    assert repr(found).splitlines()[1].startswith("Recommended: alpha = ")
 
 
 def test_a_kernel_that_is_too_narrow_is_blamed_and_not_the_penalty():

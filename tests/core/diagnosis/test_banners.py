@@ -68,6 +68,14 @@ def test_the_other_pages_banners_name_what_they_found():
     assert f"{curve.test[0]:.3f} with 50 rows, and now {curve.test[1]:.3f}" in curve.banner().text
 
 
+def test_no_value_simpler_than_the_recommended_one_is_said_to_test_about_as_well():
+    sweep = core.sweep(core.dataset("moons"), "knn", "n_neighbors", range(5, 46, 2))
+    simpler = [sweep.banner(i) for i in range(sweep.index(sweep.recommended) + 1, len(sweep.values))]
+    good = [banner.text for banner in simpler if banner.label == "Good fit"]
+    assert good
+    assert all("only a little worse" in text for text in good)
+
+
 def test_an_unfinished_comparison_names_a_leader_and_claims_nothing_about_the_rest():
     result = core.compare(core.dataset("wine"), ["knn", "tree", "svm"], rounds=4)
     some = replace(result, records={e.key: result.records[e.key] for e in result.experiments[:2]})

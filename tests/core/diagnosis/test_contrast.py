@@ -23,3 +23,10 @@ def test_a_wide_difference_is_stated():
     models = {"mean": DecisionTreeRegressor(min_samples_leaf=100), "whole": DecisionTreeRegressor()}
     banner = contrast_banner(core.compare(core.dataset("diabetes"), models, rounds=10))
     assert "B has more variance" in banner.text
+
+
+@pytest.mark.parametrize(("id", "rounds"), [("iris", 2), ("iris", 3), ("moons", 3)])
+def test_a_few_rounds_that_show_no_spread_do_not_give_a_whole_tree_the_variance_of_a_line(id, rounds):
+    models = {"rigid": ("tree", {"max_depth": 1}) if id == "iris" else "logistic", "whole": "tree"}
+    for seed in range(4):
+        assert contrast(core.compare(core.dataset(id), models, rounds=rounds, seed=seed))[1] != "same"

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import t
 
 import core
 from core.diagnosis.findings import wider_range
@@ -40,6 +41,21 @@ def test_a_verdict_that_could_be_luck_says_so_but_not_after_a_wild_round():
             assert any("seems to" in finding.title for finding in found(result, i).values()) == hedged[-1]
     assert set(hedged) == {True, False}
     assert wild.excess.within_noise.all()
+
+
+def test_one_wrong_row_more_can_be_luck_though_it_doubles_the_error():
+    result = core.sweep(core.dataset("wine"), "logistic", "C", [0.1, 10])
+    assert 1 - result.test[1] > 2 * (1 - result.test[0])
+    assert "cannot tell C = 0.1 from C = 10" in found(result)["small-test"].evidence
+    assert "could be luck" in result.banner(1).text
+
+
+def test_an_overfit_that_fits_its_rows_no_closer_than_the_best_is_unsure_until_a_paired_t_test_agrees():
+    result = core.sweep(core.dataset("penguins"), "hist-boosting", "max_iter", [20, 70], rounds=5, seed=4)
+    behind = result.errors() @ [1, -1]
+    assert list(result.train) == [1, 1]
+    assert 1 < behind.mean() / (behind.std(ddof=1) * np.sqrt(1 / 5 + 0.3 / 0.7)) < t.ppf(0.975, 4)
+    assert "seems to overfit" in result.banner(0).text
 
 
 def test_a_comparison_blames_the_right_part_and_spares_the_best():

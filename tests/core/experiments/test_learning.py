@@ -51,3 +51,16 @@ def test_a_flexible_model_is_seen_to_overtake_a_simple_one():
         for form in ("identity", "full")
     )
     assert "B overtakes A between 8 and 200" in crossing(simple, flexible)
+
+
+def test_a_lead_is_named_only_where_the_rounds_show_one_and_every_crossing_is_counted():
+    def said(rounds, *models):
+        curves = [core.learning_curve(core.dataset("linear"), m, [8, 40, 400], rounds=rounds) for m in models]
+        return crossing(*curves), np.sign(curves[0].test - curves[1].test).tolist()
+
+    # The wide model has its spike where the rows equal its width.
+    wide, blunt = ("random-features", {"width": 40, "alpha": 1e-9}), ("ridge", {"alpha": 1000})
+    text, behind = said(10, blunt, wide)
+    assert behind == [1, -1, 1]
+    assert text == "The curves cross 2 times. On average, B leads from 400 rows on."
+    assert "cannot tell" in said(1, blunt, wide)[0]

@@ -103,6 +103,17 @@ def test_zero_training_error_is_explained_and_so_is_its_absence():
     assert "same features but different targets" in training_error_note(twins, 0)
 
 
+@pytest.mark.parametrize(("metric", "said"), [("accuracy", True), ("log-loss", False)])
+def test_training_error_is_called_zero_only_in_a_metric_that_shows_it(metric, said):
+    result = core.sweep(core.dataset("breast-cancer"), "boosting", "n_estimators", [60], rounds=1, metric=metric)
+    assert result.train_loss[0] == 0
+    assert (training_error_note(result, 0) is not None) == said
+
+
+def test_one_round_of_a_generator_has_no_other_to_choose_for_it():
+    assert np.isnan(core.sweep(core.dataset("sine"), "polynomial", "degree", rounds=1).expected)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_shuffled_labels_give_no_signal(seed):
     X, y = blobs(200)
