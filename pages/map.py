@@ -17,14 +17,11 @@ from core.words import say
 from ui.data_controls import Sidebar
 from ui.form import Form, as_text
 from ui.live import live
+from ui.map_links import RANGE_KEYS, SIDES, explore_query
 from ui.model_controls import param_values, range_control
 from ui.navigation import page, page_file
 from ui.panel import Panel
 from ui.remedies import split_notice
-
-# The keys of the second hyperparameter end in "2".
-SIDES = {"": "across", "2": "up"}
-RANGE_KEYS = ("from", "to", "unlimited", "values", "at")
 
 
 def controls(form: Form) -> TwoWayGrid:
@@ -68,10 +65,8 @@ def picked_on(form: Form, key: str, side: Sweep, usual: int) -> int:
 
 def row_link(form: Form, grid: TwoWayGrid, i: int) -> None:
     (across, _), (first, second) = grid.sides, grid.values_at(i).items()
-    mine = {"param2", "measure", *(key + suffix for key in RANGE_KEYS for suffix in SIDES)}
-    query = {key: text for key, text in form.used.items() if key not in mine}
-    query |= {"values": as_text([as_text(value) for value in across.values]), "at": as_text(first[1])}
-    query[f"{grid.subject.model.id}.{second[0]}"] = as_text(second[1])
+    row = {"values": as_text([as_text(value) for value in across.values]), "at": as_text(first[1])}
+    query = explore_query(form, row | {f"{grid.subject.model.id}.{second[0]}": as_text(second[1])})
     st.page_link(page_file("explore"), label=say("map.open-row"), icon=":material/show_chart:", query_params=query)
 
 

@@ -14,6 +14,8 @@ from core.words import say
 
 from .display import remarks
 from .form import Form, as_text
+from .map_links import explore_query
+from .navigation import page_file
 from .own_table import column_position
 
 Changes = Mapping[str, str | None]
@@ -61,7 +63,11 @@ CHANGES: dict[str, Callable[..., Changes]] = {
 
 
 def remedy_button(form: Form, result: Result, remedy: Remedy, key: str, side: int = 0) -> None:
-    if st.button(say(f"findings.buttons.{remedy.kind}"), key=f"remedy-{key}", icon=":material/auto_fix_high:"):
+    label, icon = say(f"findings.buttons.{remedy.kind}"), ":material/auto_fix_high:"
+    if result.kind == "grid" and remedy.kind == "model":  # not every model has two hyperparameters to map
+        query = explore_query(form, _model(form, result, remedy.to))
+        st.page_link(page_file("explore"), label=label, icon=icon, query_params=query)
+    elif st.button(label, key=f"remedy-{key}", icon=icon):
         changes = partial(_model, second=True) if side and remedy.kind == "model" else CHANGES[remedy.kind]
         form.address.change(changes(form, result, remedy.to))
         st.rerun()

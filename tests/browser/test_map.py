@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,3 +21,13 @@ def test_a_clicked_cell_gets_its_verdict_and_its_row_opens_in_explore_with_the_s
     assert list(pd.read_csv(tab.download("Numbers (CSV)", tmp_path)).verdict) == expected.verdicts
     tab.press("Open this row in Explore", "link")
     assert tab.finished(**{"tree.min_samples_leaf": 7, "at": 1}).curve() == pytest.approx(errors[4], abs=1e-4)
+
+
+def test_a_better_model_with_one_hyperparameter_opens_in_explore_with_the_quoted_score(visit):
+    tab = visit("/map?dataset=linear&model=tree&values=1,2&values2=1,5&rounds=6").finished()
+    quoted = re.search(r"against ([\d.]+) for Ridge", tab.answer.inner_text())[1]
+    tab.press("Try the better setting", "link")
+    tab.finished(model="ridge", param="alpha", dataset="linear", rounds=6)
+    assert float(quoted) in [round(float(error), 3) for error in tab.curve()]
+    tab.page.go_back()
+    tab.finished(model="tree", values2="1,5")
