@@ -67,7 +67,9 @@ def _outlook(curve: LearningCurve, earlier: int, last: int, doublings: float, sh
         return Outlook.TOO_EARLY, "blunt"
     start = A_START * statistics.mean(curve.constant_errors(curve.metric.judge))
     has_learnt = curve.beats_constant[last] and statistics.mean(curve.gains)[last] > start
-    if not (has_learnt or (model.model.fixed_form and little_variance)):
+    # Where the truth is known, so is the error that would be left with no variance at all.
+    hopeless = curve.knows_truth and curve.test_loss[last] * (1 - share) > (1 - A_START) * curve.constant_loss
+    if not (has_learnt or (model.model.fixed_form and (little_variance or hopeless))):
         return Outlook.TOO_EARLY, "not-started"
     return Outlook.DOES_NOT_HELP, "no-variance" if little_variance else "flat"
 

@@ -73,7 +73,7 @@ def excess_over(result: Result, holder: Result) -> Excess:
 
 def beats(rival: Result, result: Result) -> bool:
     excess, best = excess_over(result, rival), result.best_index
-    close = signal_in(result) == Signal.FOUND and (excess.good[best] or excess.within_noise[best])
+    close = signal_in(result) == Signal.FOUND and (excess.good[best] or excess.could_be_luck[best])
     return bool(excess.mean[best] > 0 and not close)
 
 

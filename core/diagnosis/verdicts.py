@@ -112,7 +112,7 @@ def may_be_luck(result: Result, i: int) -> bool:
     judgement = judge(result)
     excess, fits_closer = judgement.yardstick.excess, result.metric.error(result.train)[i] < judgement.yardstick.train
     bare = judgement.verdicts[i] == Verdict.OVERFIT and not (fits_closer and has_real_gap(result)[i])
-    return bool(excess.could_be_luck[i] or (bare and not (excess.proven[i] or excess.vast[i])))
+    return bool(excess.could_be_luck[i] or (bare and not excess.proven[i]))
 
 
 def has_real_gap(result: Result) -> Array:

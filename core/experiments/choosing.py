@@ -16,6 +16,8 @@ NOTHING = 1e-4
 SLIGHT = 2e-3
 # Twice the best error is too much for luck, once it is also this share of the constant's error.
 VAST = 0.05
+# It is proof with so many rounds.
+ROUNDS_TO_TRUST = 5
 # A candidate that ever does this many times worse than the constant predictor has had a wild round.
 WILD = 2
 FOLDS = 5
@@ -55,8 +57,9 @@ class Excess:
 
     @property
     def proven(self) -> Array:
-        """By a t-test at 5%, which allows for the rough standard error of a few rounds."""
-        return self.mean > stdtrit(self.rounds - 1, 0.975) * self.standard_error + self.nothing
+        """By a t-test at 5%, which allows for the rough standard error of a few rounds. Or by its size."""
+        tested = self.mean > stdtrit(self.rounds - 1, 0.975) * self.standard_error + self.nothing
+        return tested | (self.vast & (self.rounds >= ROUNDS_TO_TRUST))
 
     @property
     def tied(self) -> Array:

@@ -109,6 +109,19 @@ def test_every_rival_that_a_paired_t_test_cannot_tell_from_the_best_is_named():
     assert mixed
 
 
+def test_a_model_that_is_far_behind_in_every_round_is_not_given_the_benefit_of_its_wild_ones():
+    result = core.compare(core.dataset("sine"), ["knn", ("polynomial", {"degree": 15})])
+    own, wild = result.errors().T
+    assert (wild > own).all()
+    assert ttest_rel(wild, own).pvalue > 0.05
+    assert result.banner().text.endswith("unlikely to be luck.")
+    assert [finding.title for finding in result.findings] == ["Polynomial overfits"]
+
+
+def test_more_rows_do_not_help_a_line_to_part_two_rings():
+    assert core.learning_curve(core.dataset("circles"), "logistic").banner().label == "More data would not help"
+
+
 def test_one_round_recommends_nothing():
     wine = core.dataset("wine")
     compared, swept = core.compare(wine, ["knn", "tree"], rounds=1), core.sweep(wine, "knn", "n_neighbors", rounds=1)

@@ -29,4 +29,16 @@ def test_a_wide_difference_is_stated():
 def test_a_few_rounds_that_show_no_spread_do_not_give_a_whole_tree_the_variance_of_a_line(id, rounds):
     models = {"rigid": ("tree", {"max_depth": 1}) if id == "iris" else "logistic", "whole": "tree"}
     for seed in range(4):
-        assert contrast(core.compare(core.dataset(id), models, rounds=rounds, seed=seed))[1] != "same"
+        assert contrast(core.compare(core.dataset(id), models, rounds=rounds, seed=seed))[1] not in ("same", "little")
+
+
+def test_two_variances_below_zero_are_told_apart():
+    result = core.compare(core.dataset("circles"), [("logistic", {"C": 1e-4}), ("tree", {"max_depth": 1})])
+    assert result.parts.variance.max() < 0
+    assert contrast(result)[1] == "more"
+
+
+@pytest.mark.parametrize("alpha", [1e4, 3e3, 300, 30, 1])
+def test_variances_are_the_same_only_within_a_factor_of_two(alpha):
+    result = core.compare(core.dataset("diabetes"), [("ridge", {"alpha": alpha}), ("ridge", {"alpha": 0.01})])
+    assert contrast(result)[1] != "same" or result.parts.variance.max() < 2 * result.parts.variance.min()
