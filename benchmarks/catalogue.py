@@ -27,6 +27,6 @@ def measure():
         for query in (f"dataset={name}&{sweep}" for name in DATASETS for sweep in sweeps_of(core.dataset(name))):
             readings.append(timed.open(f"/?{query}&"))
             rounds = re.search(r"(\d+) rounds", timed.tab.page.locator(".st-key-status").inner_text())[1]
-            yield f"`{query}`", rounds, *(f"{seconds:.1f} s" for seconds in readings[-1])
+            yield f"`{query}`", rounds, *(f"{seconds:.2f} s" for seconds in readings[-1])
     for name, share in {"Median": 50, "Three quarters within": 75, "Slowest": 100}.items():
-        yield f"{name}, of {len(readings)}", "", *(f"{s:.1f} s" for s in np.percentile(readings, share, axis=0))
+        yield f"{name}, of {len(readings)}", "", *(f"{s:.2f} s" for s in np.percentile(readings, share, axis=0))
