@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ FEW_VALUES = 7
 FEWEST_ROUNDS = 5
 # The time for neighbours grows with the square of the rows.
 MOST_NEIGHBOUR_ROWS = 3000
+SCOUT_ROWS = 2000
 
 
 class References(NamedTuple):
@@ -28,10 +30,12 @@ class References(NamedTuple):
     other_models: list[Sweep]
     # For each of the two: its best value alone, on all the run's rounds, if it beat the run on fewer.
     reruns: tuple[Sweep | None, ...] = (None, None)
+    # The same model on a few of the rows, to narrow its range. It is never the yardstick.
+    scouts: Sequence[Sweep] = ()
 
     @property
     def all(self) -> list[Sweep]:
-        return [*self.same_model, *self.other_models, *filter(None, self.reruns)]
+        return [*self.scouts, *self.same_model, *self.other_models, *filter(None, self.reruns)]
 
     @property
     def leaders(self) -> list[Sweep | None]:
@@ -55,9 +59,13 @@ def references(result: Result) -> References:
         return [sweep.having(result.records) for sweep in result.memo[name]] if needed else []
 
     wants_others = result.alone or result.data.id == OWN_TABLE or (ended and _finds_little(result))
-    same = made("same model", _same_model, _may_miss_better_values(result, ended))
+    wants_same = _may_miss_better_values(result, ended)
+    scouts = made("scouts", _scouts, wants_same)
+    scouted = all(scout.finished for scout in scouts)
+    same = made("same model", partial(_same_model, scouts=scouts), wants_same and scouted)
     others = made("other models", _other_models, wants_others)
-    return References(same, others, tuple(_rerun(result, group) if ended else None for group in (same, others)))
+    reruns = tuple(_rerun(result, group) if ended else None for group in (same, others))
+    return References(same, others, reruns, scouts)
 
 
 def all_experiments(result: Result) -> list[Experiment]:
@@ -87,8 +95,16 @@ def _rerun(result: Result, sweeps: Sequence[Sweep]) -> Sweep | None:
     leader = _leader(sweeps) if all(sweep.finished for sweep in sweeps) else None
     if leader is None or leader.plan.rounds == result.plan.rounds or not beats(leader, result):
         return None
-    best, plan = slice(leader.best_index, leader.best_index + 1), replace(leader.plan, rounds=result.plan.rounds)
-    return replace(leader, plan=plan, candidates=leader.candidates[best], values=leader.values[best])
+    return replace(_only(leader, leader.best_index, 1), plan=replace(leader.plan, rounds=result.plan.rounds))
+
+
+def _only(sweep: Sweep, first: int, count: int) -> Sweep:
+    kept = slice(first, first + count)
+    return replace(sweep, candidates=sweep.candidates[kept], values=sweep.values[kept])
+
+
+def _on_rows(sweep: Sweep, size: int | None) -> Sweep:
+    return replace(sweep, candidates=tuple(candidate._replace(size=size) for candidate in sweep.candidates))
 
 
 def _may_miss_better_values(result: Result, ended: bool) -> bool:
@@ -117,9 +133,17 @@ def _finds_little(result: Result) -> bool:
     return signal_in(result) != Signal.FOUND or np.nanmax(statistics.mean(result.gains)) < possible / 2
 
 
-def _same_model(result: Result) -> list[Sweep]:
+def _same_model(result: Result, scouts: Sequence[Sweep] = ()) -> list[Sweep]:
     assert result.subject is not None
-    return [_over_main_range(result, result.subject, result.subject.model.slow, coarse=False)]
+    sweep, leader = _over_main_range(result, result.subject, result.subject.model.slow, coarse=False), _leader(scouts)
+    # More rows can bear the next more flexible value too.
+    return [_only(sweep, leader.best_index, 2) if leader else sweep]
+
+
+def _scouts(result: Result) -> list[Sweep]:
+    assert result.subject is not None
+    many = result.subject.model.quadratic and (result.candidates[-1].size or result.plan.profile.rows) > 2 * SCOUT_ROWS
+    return [_on_rows(sweep, SCOUT_ROWS) for sweep in _same_model(result)] if many else []
 
 
 def _other_models(result: Result) -> list[Sweep]:
@@ -141,5 +165,4 @@ def _over_main_range(result: Result, model: ConfiguredModel, brief: bool, coarse
     size = result.candidates[-1].size
     if coarse and main.counts_rows and (size or plan.profile.rows) > MOST_NEIGHBOUR_ROWS:
         size = MOST_NEIGHBOUR_ROWS
-    candidates = tuple(candidate._replace(size=size) for candidate in sweep.candidates)
-    return replace(sweep, plan=replace(sweep.plan, snapshots=0), candidates=candidates, checked=False)
+    return replace(_on_rows(sweep, size), plan=replace(sweep.plan, snapshots=0), checked=False)

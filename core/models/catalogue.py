@@ -180,7 +180,7 @@ _MODELS = (
         direct=lambda profile: fit_histogram_boosting, contrast=(5, 300),
     ),
     Model(
-        id="svm", slow=True,
+        id="svm", slow=True, quadratic=True,
         params=(
             Param(
                 name="gamma", words="gamma", scale="log", limits=(1e-14, 1e6), default="scale", named=("scale",),

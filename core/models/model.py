@@ -40,6 +40,8 @@ class Model:
     fixed_form: bool = False
     # A fit takes long, so reference fits make do with fewer rounds.
     slow: bool = False
+    # Its time grows with the square of the rows, so on many rows reference fits look for their values on a few.
+    quadratic: bool = False
     # A simple and a flexible value of the first hyperparameter, to show side by side.
     # None: the ends of its default range.
     contrast: tuple[Value, Value] | None = None

@@ -3,6 +3,7 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 import core
+from core.diagnosis import references
 from core.diagnosis.verdicts import judge
 from tests.samples import table_of
 
@@ -36,3 +37,29 @@ def test_a_diagnosis_lists_the_other_models_scores_on_its_own_rounds():
     name = next(name for name in listed if name.startswith("Ridge"))
     alone = core.sweep(linear(1), "ridge", "alpha", [float(name.split()[-1])], rounds=15)
     assert listed[name] == pytest.approx(alone.test[0])
+
+
+def wave(rows):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=(rows, 1))
+    return table_of(x, np.sin(40 * x[:, 0]) + rng.normal(0, 0.3, rows))
+
+
+def test_on_many_rows_an_svm_finds_its_best_gamma_with_two_fits_at_full_size(monkeypatch):
+    monkeypatch.setattr(references, "SCOUT_ROWS", 150)
+    result = core.sweep(wave(500), "svm", "C", [1], rounds=5)
+    found = references.references(result.complete)
+    (scout,), (at_full_size,) = found.scouts, found.same_model
+    every = core.sweep(wave(500), "svm", "gamma", scout.values, rounds=5)
+    assert {candidate.size for candidate in scout.candidates} == {150}
+    assert [candidate.size for candidate in at_full_size.candidates] == [None, None]
+    assert judge(result.complete).yardstick.test == pytest.approx(every.test.min())
+    assert result.verdicts == ["underfit"]
+
+
+def test_where_a_few_rows_show_no_signal_every_gamma_runs_at_full_size(monkeypatch):
+    monkeypatch.setattr(references, "SCOUT_ROWS", 4)
+    result = core.sweep(wave(200), "svm", "C", [1], rounds=5)
+    found = references.references(result.complete)
+    assert found.same_model[0].values == found.scouts[0].values
+    assert result.verdicts == ["underfit"]
