@@ -72,9 +72,7 @@ MAIN = (
 )  # fmt: skip
 SECOND = tuple(replace(case, table="breast-cancer") for case in CLASSIFIERS)
 ON_LARGE = (
-    Case("knn", "n_neighbors", range(1, 30, 3), 3, LARGE),
-    Case("tree", "max_depth", range(2, 21, 2), 3, LARGE),
-    Case("forest", "n_estimators", range(5, 31, 5), 3, LARGE),
+    *(replace(case, rounds=3, table=LARGE) for case in CLASSIFIERS[:3]),
     Case("hist-boosting", "max_iter", range(20, 201, 20), 3, LARGE),
     Case("svm", "C", [0.1, 1, 10], 3, LARGE),
 )
