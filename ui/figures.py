@@ -20,11 +20,12 @@ RATIO_OR_GAP = {id: say(f"explore.views.{id}") for id in ("ratio", "gap")}
 def choosing_figures(form: Form, sweep: Sweep, scores: bool) -> None:
     """The recommended value, the best score and the score to expect, each with its meaning."""
     measure, metric, chosen = Measure(sweep, scores), sweep.metric, judge(sweep).recommended
-    rule = Measure(sweep.judged).say("explore.choosing.recommended-about")
+    title, rule = say("explore.choosing.no-recommended"), say("explore.choosing.no-recommended-about")
+    if chosen is not None:
+        title = say("explore.choosing.recommended", name=sweep.names[chosen])
+        rule = Measure(sweep.judged).say("explore.choosing.recommended-about")
     terms = {
-        say("explore.choosing.no-recommended")
-        if chosen is None
-        else say("explore.choosing.recommended", name=sweep.names[chosen]): rule,
+        title: rule,
         measure.say("explore.choosing.best", value=measure.test(sweep.best_index)): say(
             "explore.choosing.best-about", name=sweep.names[sweep.best_index]
         ),

@@ -21,6 +21,8 @@ ROUNDS_TO_TRUST = 5
 # A candidate that ever does this many times worse than the constant predictor has had a wild round.
 WILD = 2
 FOLDS = 5
+# In standard errors. With only two, the test rows would help to choose, and pure noise would seem two points better.
+BEYOND_DOUBT = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class Excess:
         """By a t-test at 5%, which allows for the rough standard error of a few rounds. Or by its size."""
         tested = self.mean > stdtrit(self.rounds - 1, 0.975) * self.standard_error + self.nothing
         return tested | (self.vast & (self.rounds >= ROUNDS_TO_TRUST))
+
+    @property
+    def ruled_out(self) -> Array:
+        return self.proven & (self.mean > BEYOND_DOUBT * self.standard_error)
 
     @property
     def tied(self) -> Array:

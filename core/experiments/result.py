@@ -183,7 +183,7 @@ class Result(ABC):
         return self.done == self.plan.rounds
 
     @cached_property
-    def _scores(self) -> dict[tuple[str, int | str], Array]:
+    def _scores(self) -> dict[tuple[str, int], Array]:
         return {}
 
     def by_round(self, side: int, metric: Metric | None = None) -> Array:
@@ -306,25 +306,28 @@ class Result(ABC):
     def beats_constant(self) -> Array:
         return statistics.standard_score(self.gains, self.plan.overlap) > 2
 
-    def errors_after_choosing(self, metric: Metric, by: Metric | None = None) -> Array:
-        """By round: the test error of a choice that its test rows had no part in. NaN where none was made."""
+    def errors_after_choosing(self, metric: Metric, by: Metric | None = None, barred: Array | bool = False) -> Array:
+        """By round: the test error of a choice that its test rows had no part in. NaN where none was made.
+
+        The fits on halves do not choose a candidate that is `barred`.
+        """
         by, contenders = by or metric, self.judged.contenders
-        if (by.id, "chosen") not in self._scores:
-            test, constant = self.errors(TEST, by)[:, contenders], self.constant_errors(by)
-            self._scores[by.id, "chosen"] = (
-                choosing.chosen_by_other_rounds(test, constant)
-                if self.knows_truth
-                else choosing.chosen_by_validation(test, self.errors(VALIDATION, by)[:, contenders], constant)
-            )
-        chosen = self._scores[by.id, "chosen"]
+        test, constant = self.errors(TEST, by)[:, contenders], self.constant_errors(by)
+        if self.knows_truth:
+            chosen = choosing.chosen_by_other_rounds(test, constant)
+        else:
+            validation = np.where(barred, np.nan, self.errors(VALIDATION, by))
+            chosen = choosing.chosen_by_validation(test, validation[:, contenders], constant)
         return np.where(chosen < 0, np.nan, self.errors(TEST, metric)[np.arange(len(chosen)), contenders[chosen]])
 
-    @property
+    @cached_property
     def expected(self) -> float:
         """The score to expect on new data after choosing."""
-        # Only some rounds choose. Setting them against the best in the same rounds takes out their luck.
         best = self.judged.best_index
-        behind = self.errors_after_choosing(self.metric, self.judged.metric) - self.errors()[:, best]
+        # Half the rows can favour a value that nobody would choose on seeing the curve.
+        barred = self.judged.excess.ruled_out
+        # Only some rounds choose. Setting them against the best in the same rounds takes out their luck.
+        behind = self.errors_after_choosing(self.metric, self.judged.metric, barred) - self.errors()[:, best]
         error = self.metric.error(self.test)[best] + statistics.mean(behind)
         # Those few rounds can be luckier still, but choosing cannot be expected to beat the best.
         return float(self.metric.error(np.maximum(error, self.metric.error(self.test)[self.best_index])))

@@ -148,6 +148,16 @@ def test_expected_is_honest_where_the_best_score_flatters():
     assert best > 0.65
 
 
+def test_expected_does_not_choose_a_value_that_the_curve_rules_out():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2000, 2))
+    # A half learns half as much under these penalties, so on halves the two are within 3%.
+    result = core.sweep(table_of(X, X[:, 0] + rng.normal(0, 0.1, 2000)), "ridge", "alpha", [35_000, 70_000], rounds=5)
+    assert 1.03 < result.test[1] / result.test[0] < 1.05
+    assert result.errors_after_choosing(result.metric).mean() == pytest.approx(result.test[1])
+    assert result.expected == pytest.approx(result.test[0])
+
+
 def test_expected_is_never_better_than_the_best():
     result = core.sweep(core.dataset("penguins"), "logistic", "C", metric="roc-auc", rounds=10)
     assert result.expected <= result.test.max() < 1
