@@ -92,6 +92,7 @@ def why_splits(result: Comparison) -> list[str]:
     svm, forest = _paired(result)
     if len(svm) < 2:
         return []
+    drawn = result.by_round(rounds.TEST)[:, SVM]  # the SVM can be ahead of the forest
     return [
         say(
             "lesson-five-models.splits.means",
@@ -100,7 +101,7 @@ def why_splits(result: Comparison) -> list[str]:
             forest=forest.mean(),
             wins=(forest > svm).sum(),
         ),
-        say("lesson-five-models.splits.why", low=svm.min(), high=svm.max()),
+        say("lesson-five-models.splits.why", low=np.nanmin(drawn), high=np.nanmax(drawn)),
     ]
 
 
