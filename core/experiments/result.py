@@ -183,7 +183,7 @@ class Result(ABC):
         return self.done == self.plan.rounds
 
     @cached_property
-    def _scores(self) -> dict[tuple[str, int], Array]:
+    def _scores(self) -> dict[tuple[str, int | str], Array]:
         return {}
 
     def by_round(self, side: int, metric: Metric | None = None) -> Array:
@@ -314,7 +314,9 @@ class Result(ABC):
         by, contenders = by or metric, self.judged.contenders
         test, constant = self.errors(TEST, by)[:, contenders], self.constant_errors(by)
         if self.knows_truth:
-            chosen = choosing.chosen_by_other_rounds(test, constant)
+            if (by.id, "chosen") not in self._scores:
+                self._scores[by.id, "chosen"] = choosing.chosen_by_other_rounds(test, constant)
+            chosen = self._scores[by.id, "chosen"]
         else:
             validation = np.where(barred, np.nan, self.errors(VALIDATION, by))
             chosen = choosing.chosen_by_validation(test, validation[:, contenders], constant)

@@ -92,7 +92,7 @@ def why_splits(result: Comparison) -> list[str]:
     svm, forest = _paired(result)
     if len(svm) < 2:
         return []
-    drawn = result.by_round(rounds.TEST)[:, SVM]  # the SVM can be ahead of the forest
+    drawn = result.by_round(rounds.TEST)[:, SVM]  # it can have finished more splits than the forest
     return [
         say(
             "lesson-five-models.splits.means",
